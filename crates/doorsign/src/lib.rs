@@ -1,0 +1,25 @@
+//! Reads the signs that sites put up for robots, and says what decided each answer.
+//!
+//! ```
+//! use doorsign::{Agent, Reason, Rules};
+//!
+//! let body = b"User-agent: *\nDisallow: /private/\nAllow: /private/press/\n";
+//! let rules = Rules::parse(body, &Agent::new("ExampleBot"));
+//! assert!(rules.allows("https://example.com/private/press/2027"));
+//!
+//! let verdict = rules.check("/private/payroll");
+//! assert!(!verdict.allowed);
+//! assert_eq!(verdict.reason, Reason::DisallowRule);
+//! assert_eq!(verdict.line, Some(2));
+//! assert_eq!(verdict.rule.as_deref(), Some("Disallow: /private/"));
+//! ```
+//!
+//! [`Rules`] keeps what binds one robot; [`RobotsTxt`] is the whole document. Parsing cannot fail. This crate
+//! touches no network, file or clock: `doorsign-gate` fetches, caches and paces.
+
+pub mod agent;
+pub mod records;
+pub mod robots;
+
+pub use agent::Agent;
+pub use robots::{Dialect, GroupKind, Reason, RobotsTxt, Rules, Verdict};

@@ -1,0 +1,82 @@
+//! Brings the percent-escapes of patterns and URLs to one form.
+
+use super::dialect::Escapes;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Side {
+    Pattern,
+    Url,
+}
+
+pub(super) const fn is_unreserved(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.' | b'_' | b'~')
+}
+
+/// Bytes that no dialect rewrites. `*` and `$` are reserved too, but are not among them.
+pub(super) const fn is_plain(byte: u8) -> bool {
+    is_unreserved(byte)
+        || matches!(
+            byte,
+            b':' | b'/' | b'?' | b'[' | b']' | b'@' | b'!' | b'&'..=b')' | b'+' | b',' | b';' | b'='
+        )
+}
+
+const PLAIN: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        table[byte] = is_plain(byte as u8);
+        byte += 1;
+    }
+    table
+};
+
+fn escaped_byte(bytes: &[u8]) -> Option<u8> {
+    let [b'%', high, low, ..] = *bytes else { return None };
+    Some((char::from(high).to_digit(16)? << 4 | char::from(low).to_digit(16)?) as u8)
+}
+
+fn push_escape(out: &mut Vec<u8>, byte: u8) {
+    const HEX: &[u8; 16] = b"0123456789ABCDEF";
+    out.extend_from_slice(&[b'%', HEX[usize::from(byte >> 4)], HEX[usize::from(byte & 15)]]);
+}
+
+/// Appends `bytes` to `out` in the form in which they are compared.
+pub(super) fn normalise(mut bytes: &[u8], escapes: Escapes, side: Side, out: &mut Vec<u8>) {
+    loop {
+        let plain = bytes.iter().take_while(|&&byte| PLAIN[usize::from(byte)]).count();
+        out.extend_from_slice(&bytes[..plain]);
+        bytes = &bytes[plain..];
+        let Some(&byte) = bytes.first() else { return };
+        match (escaped_byte(bytes), escapes, side) {
+            (None, ..) | (_, Escapes::EncodeOnly, Side::Url) => {
+                let keep = match (escapes, side) {
+                    (Escapes::DecodeAll, _) => true,
+                    (Escapes::EncodeOnly, Side::Pattern) => byte.is_ascii(),
+                    (Escapes::EncodeOnly, Side::Url) => byte.is_ascii_graphic(),
+                    (Escapes::Normalise, Side::Pattern) => matches!(bytes, [b'%' | b'*', ..] | [b'$']),
+                    (Escapes::Normalise, Side::Url) => byte == b'%',
+                };
+                if keep {
+                    out.push(byte)
+                } else {
+                    push_escape(out, byte)
+                }
+                bytes = &bytes[1..];
+            }
+            (Some(meant), ..) => {
+                let decode = match escapes {
+                    Escapes::Normalise => is_unreserved(meant),
+                    Escapes::EncodeOnly => false,
+                    Escapes::DecodeAll => meant != b'/',
+                };
+                if decode {
+                    out.push(meant)
+                } else {
+                    push_escape(out, meant)
+                }
+                bytes = &bytes[3..];
+            }
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! The robots.txt engine, through its public calls.
+
+mod agents;
+mod dialects;
+mod limits;
+mod naive;
+mod records;
