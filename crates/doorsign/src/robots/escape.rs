@@ -80,3 +80,15 @@ pub(super) fn normalise(mut bytes: &[u8], escapes: Escapes, side: Side, out: &mu
         }
     }
 }
+
+/// Whether all that is not plain in a URL is escapes that stay as they are, as in `/caf%C3%A9`.
+#[inline(never)]
+pub(super) fn has_only_settled_escapes(url: &[u8], escapes: Escapes) -> bool {
+    let is_digit = |byte: u8| matches!(byte, b'0'..=b'9' | b'A'..=b'F');
+    escapes != Escapes::DecodeAll
+        && url.iter().enumerate().all(|(at, &byte)| {
+            PLAIN[usize::from(byte)]
+                || matches!(url[at..], [b'%', b'8'..=b'9' | b'A'..=b'F', low, ..] if is_digit(low))
+                || url[at..].starts_with(b"%20")
+        })
+}

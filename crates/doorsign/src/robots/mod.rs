@@ -1,5 +1,6 @@
 //! robots.txt: one scanner and one matcher, serving four dialects.
 
+mod builder;
 mod dialect;
 mod document;
 mod escape;

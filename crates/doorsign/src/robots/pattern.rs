@@ -1,11 +1,9 @@
 //! One path pattern: its comparable form, its shape, and whether it matches.
 
-use std::ops::Range;
-
 use super::dialect::{Dialect, Escapes, Reading};
 use super::escape::{Side, normalise};
 use super::subject::{decode_query_delimiters, subject_of};
-use super::window::{self, below, equal};
+use super::window::{self, Window, below, equal};
 
 /// What the matcher must know of a pattern besides its text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -14,44 +12,41 @@ pub(super) struct Shape(pub u8);
 impl Shape {
     pub const STARRED: u8 = 1;
     pub const ANCHORED: u8 = 2;
-    pub const DECODED_QUERY: u8 = 4;
 
     #[inline(always)]
     pub fn has(self, flag: u8) -> bool {
         self.0 & flag != 0
     }
 
-    /// The shape of `source[span]`, if it is one word that needs no rewriting. Nearly all patterns are.
+    /// The end and shape of the pattern at `start`, as far as it needs no rewriting. `*` and `$` count as special.
     #[inline(always)]
-    pub fn of_plain(source: &[u8], span: Range<usize>, reading: &Reading) -> Option<Self> {
-        let anchored = source[span.end - 1] == b'$';
-        let end = span.end - usize::from(anchored);
-        let (mut at, mut stars, mut odd, mut question_marks) = (span.start, 0, 0, 0);
-        loop {
-            let (bytes, shift) = window::load(source, at);
-            let within = (1u64 << (end - at).min(window::WIDTH)).wrapping_sub(1) as u32;
-            let mask = |test: window::Window| test.to_bitmask() >> shift & within;
-            // Setting bit 1 or 5 folds two bytes into one comparison: `<` and `>`, `\` and `|`, `^` and `~`.
-            let (pairs, cased) = (bytes | window::Window::splat(2), bytes | window::Window::splat(0x20));
-            odd |= mask(
-                below(bytes, b'&')
-                    | equal(pairs, b'>')
-                    | equal(bytes, b'`')
-                    | !below(cased, b'{') & !equal(bytes, b'_'),
-            );
-            stars |= mask(equal(bytes, b'*'));
-            question_marks |= mask(equal(bytes, b'?'));
-            at += window::WIDTH;
-            if at >= end {
-                break;
-            }
-        }
-        if odd != 0 {
+    pub fn of_plain(text: &[u8], start: usize) -> Option<(usize, Self)> {
+        if !matches!(text.get(start), Some(b'/' | b'*')) {
             return None;
         }
-        let wild = (u8::from(stars != 0) * Self::STARRED) | (u8::from(anchored) * Self::ANCHORED);
-        let decoded = question_marks != 0 && decodes_query(&source[span], reading);
-        Some(Self((wild * u8::from(reading.wildcards)) | (u8::from(decoded) * Self::DECODED_QUERY)))
+        let (mut at, mut stars) = (start, 0);
+        while at < text.len() {
+            let (bytes, shift) = window::load(text, at);
+            let (one, set) = (Window::splat(1), |bit| bytes | Window::splat(bit));
+            // Adding one wraps DEL round. Setting a bit folds `<` into `>`, and `\` and `^` in among `{|}~`.
+            let odd = below(bytes + one, b'&' + 1)
+                | equal(set(2), b'>')
+                | equal(bytes, b'`')
+                | (set(0x20) + one).simd_gt(Window::splat(b'{' as i8));
+            let odd = odd.to_bitmask() >> shift;
+            stars |= equal(bytes, b'*').to_bitmask() >> shift & (odd ^ odd.wrapping_sub(1));
+            if odd != 0 {
+                let end = at + odd.trailing_zeros() as usize;
+                let starred = u8::from(stars != 0) * Self::STARRED;
+                if text.get(end) == Some(&b'$') {
+                    rarely();
+                    return Some((end + 1, Self(starred | Self::ANCHORED)));
+                }
+                return Some((end, Self(starred)));
+            }
+            at += window::WIDTH;
+        }
+        Some((text.len(), Self(u8::from(stars != 0) * Self::STARRED)))
     }
 
     /// Appends any pattern to `out` in comparable form.
@@ -64,13 +59,9 @@ impl Shape {
             out.truncate(start);
             out.extend(decoded);
         }
-        let text = &out[start..];
-        let flags = [
-            (Self::STARRED, reading.wildcards && text.contains(&b'*')),
-            (Self::ANCHORED, reading.wildcards && text.ends_with(b"$")),
-            (Self::DECODED_QUERY, decodes_query(text, reading)),
-        ];
-        Self(flags.iter().filter(|(_, set)| *set).map(|(flag, _)| flag).sum())
+        let (starred, anchored) = (out[start..].contains(&b'*'), out.ends_with(b"$"));
+        let flags = (u8::from(starred) * Self::STARRED) | (u8::from(anchored) * Self::ANCHORED);
+        Self(if reading.wildcards { flags } else { 0 })
     }
 
     /// The pattern's text without its final `$`.
@@ -90,9 +81,13 @@ impl Shape {
     }
 }
 
-fn decodes_query(text: &[u8], reading: &Reading) -> bool {
-    reading.escapes == Escapes::Normalise
-        && text.iter().skip_while(|&&byte| byte != b'?').any(|byte| matches!(byte, b':' | b'/'))
+/// Keeps a test a branch. As arithmetic it would stand between each line and the next.
+#[cold]
+fn rarely() {}
+
+/// Whether the pattern has `:` or `/` in its query.
+pub(super) fn has_query_delimiters(text: &[u8]) -> bool {
+    text.iter().skip_while(|&&byte| byte != b'?').any(|byte| matches!(byte, b':' | b'/'))
 }
 
 /// Whether a value can match any URL: a path starts with `/`.
@@ -126,8 +121,17 @@ fn find(text: &[u8], piece: &[u8]) -> Option<usize> {
     if text.len() > 128 {
         return memchr::memmem::find(text, piece);
     }
-    text.windows(piece.len())
-        .position(|part| (part[0] == *first) & (part[piece.len() - 1] == *last) && part == piece)
+    if let (Some(word), Some(_)) = (piece.first_chunk::<4>(), text.get(piece.len() - 1)) {
+        let starts = text[..text.len() - piece.len() + 4].windows(4).enumerate();
+        return starts
+            .filter(|(_, start)| start == word)
+            .map(|(at, _)| at)
+            .find(|&at| text[at..].starts_with(piece));
+    }
+    let middle = piece.len() / 2;
+    text.windows(piece.len()).position(|part| {
+        (part[0] == *first) & (part[middle] == piece[middle]) & (part[piece.len() - 1] == *last)
+    })
 }
 
 /// A path pattern as Allow and Disallow take it, for signs that borrow their syntax.
@@ -209,6 +213,6 @@ impl Pattern {
     /// assert!(doorsign::robots::Pattern::new("/?to=/", doorsign::Dialect::Standard).unwrap().decodes_query());
     /// ```
     pub fn decodes_query(&self) -> bool {
-        self.shape.has(Shape::DECODED_QUERY)
+        self.dialect.reading().escapes == Escapes::Normalise && has_query_delimiters(&self.text)
     }
 }

@@ -1,141 +1,69 @@
-//! The Allow and Disallow rules that bind one robot, stored flat, and the search for the one that decides.
+//! The Allow and Disallow rules that bind one robot, in one allocation, and the search for the one that decides.
 
-use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
-use super::dialect::{Reading, Syntax};
 use super::index::Index;
-use super::pattern::{Shape, can_match};
-use super::scanner::is_space;
+use super::pattern::Shape;
+use super::signature;
 use super::subject::Subject;
-use super::window::WIDTH;
 
 /// Fewer rules than this are as quick to try one by one.
 const INDEX_FROM_RULES: usize = 3;
 /// Building the index costs about as much as this many answers without it.
-const INDEX_FROM_ANSWERS: u8 = 3;
+const INDEX_FROM_ANSWERS: u8 = 2;
 
-/// A rule. Its pattern runs from where the one before ends.
-#[derive(Clone, Copy, Debug)]
-struct Entry {
-    end: u32,
-    /// The line number, above eight bits of [`Shape`] and `ALLOW`.
-    line_and_flags: u32,
+const FLAG_BITS: u32 = 3;
+const ALLOW: u8 = 4;
+
+/// A rule before packing. Its pattern runs from where the one before ends.
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    end_and_flags: u32,
+    line: u32,
 }
 
-const ALLOW: u8 = 0x80;
+impl Entry {
+    #[inline(always)]
+    pub fn new(end: usize, shape: Shape, allow: bool, line: u32) -> Self {
+        Self {
+            end_and_flags: (end as u32) << FLAG_BITS | u32::from(shape.0 | (u8::from(allow) * ALLOW)),
+            line,
+        }
+    }
+}
+
+/// The values that differ from their patterns, by rule number.
+pub(super) type Written = Vec<(u32, Box<[u8]>)>;
 
 #[derive(Clone, Copy)]
 pub(super) struct Stored<'a> {
     pub text: &'a [u8],
+    /// The first eight bytes from the start of the text on, little-endian.
+    head: u64,
     pub shape: Shape,
     pub allow: bool,
     pub line: u32,
 }
 
-#[derive(Default)]
-pub(super) struct Builder {
-    text: Vec<u8>,
-    entries: Vec<Entry>,
-    written: Vec<(u32, Box<[u8]>)>,
-}
-
-impl Builder {
-    pub fn clear(&mut self) {
-        self.text.clear();
-        self.entries.clear();
-        self.written.clear();
-    }
-
-    /// Adds what the value at `source[span]` stands for: no rule, one or several.
-    #[inline(always)]
-    pub fn add(&mut self, source: &[u8], span: Range<usize>, allow: bool, line: u32, reading: &Reading) {
-        let value = &source[span.clone()];
-        if !can_match(value, reading) {
-            return;
-        }
-        if self.entries.capacity() == 0 {
-            let left = (source.len() - span.start).min(1 << 15);
-            (self.text, self.entries) = (Vec::with_capacity(left + WIDTH), Vec::with_capacity(left / 16 + 2));
-        }
-        match Shape::of_plain(source, span.clone(), reading) {
-            Some(shape) if !(allow && reading.index_page_opens_folder) => {
-                let end = self.text.len() + value.len();
-                // A copy of fixed size needs no call and no branch on the length.
-                match source[span.start..].first_chunk::<WIDTH>() {
-                    Some(window) if value.len() <= WIDTH => self.text.extend_from_slice(window),
-                    _ => self.text.extend_from_slice(value),
-                }
-                self.text.truncate(end);
-                self.close(shape, allow, line);
-            }
-            _ => self.add_any(value, allow, line, reading),
-        }
-    }
-
-    #[inline(never)]
-    fn add_any(&mut self, value: &[u8], allow: bool, line: u32, reading: &Reading) {
-        let words = || value.split(|&byte| is_space(byte)).filter(|word| !word.is_empty());
-        if reading.syntax == Syntax::Repairing && words().all(|word| word[0] == b'/') {
-            return words().for_each(|word| self.rewrite(word, word, allow, line, reading));
-        }
-        self.rewrite(value, value, allow, line, reading);
-        if allow
-            && reading.index_page_opens_folder
-            && let Some(slash) = value.iter().rposition(|&byte| byte == b'/')
-            && value[slash..].starts_with(b"/index.htm")
-        {
-            self.rewrite(&[&value[..=slash], b"$"].concat(), value, allow, line, reading);
-        }
-    }
-
-    fn rewrite(&mut self, pattern: &[u8], written: &[u8], allow: bool, line: u32, reading: &Reading) {
-        let start = self.text.len();
-        let shape = Shape::compile(pattern, reading, &mut self.text);
-        if self.text[start..] != *written {
-            self.written.push((self.entries.len() as u32, written.into()));
-        }
-        self.close(shape, allow, line);
-    }
-
-    #[inline(always)]
-    fn close(&mut self, shape: Shape, allow: bool, line: u32) {
-        let flags = shape.0 | (u8::from(allow) * ALLOW);
-        self.entries
-            .push(Entry { end: self.text.len() as u32, line_and_flags: line << 8 | u32::from(flags) });
-    }
-
-    #[inline]
-    pub fn finish(mut self) -> RuleSet {
-        if !self.entries.is_empty() {
-            // Lets a word be loaded at the start of any pattern.
-            self.text.extend_from_slice(&[0; 7]);
-        }
-        RuleSet {
-            text: self.text[..].into(),
-            entries: self.entries[..].into(),
-            written: self.written.into(),
-            index: OnceLock::new(),
-            answers: AtomicU8::new(0),
-        }
-    }
-}
-
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct RuleSet {
-    text: Box<[u8]>,
-    entries: Box<[Entry]>,
-    /// The values that differ from their patterns, by rule number.
-    written: Box<[(u32, Box<[u8]>)]>,
-    index: OnceLock<Index>,
+    /// The patterns; then an empty entry and one for each rule; then room to load a word from anywhere before.
+    /// An entry takes no more bytes than this file's offsets and line numbers need, usually three or four.
+    bytes: Box<[u8]>,
+    text_length: u32,
+    count: u32,
+    entry_bytes: u8,
+    line_shift: u8,
     answers: AtomicU8,
+    written: Option<Box<Written>>,
+    index: OnceLock<Index>,
 }
 
 impl Clone for RuleSet {
     fn clone(&self) -> Self {
-        Builder { text: self.text.to_vec(), entries: self.entries.to_vec(), written: self.written.to_vec() }
-            .finish()
+        let (bytes, written) = (self.bytes.clone(), self.written.clone());
+        Self { bytes, written, answers: AtomicU8::new(0), index: OnceLock::new(), ..*self }
     }
 }
 
@@ -162,66 +90,120 @@ impl Claim {
 }
 
 impl RuleSet {
-    #[inline(always)]
-    pub fn len(&self) -> usize {
-        self.entries.len()
+    #[inline]
+    pub fn new(mut bytes: Vec<u8>, entries: &[Entry], written: Written) -> Self {
+        let Some(last) = entries.last() else { return Self::default() };
+        let (text_length, line_shift) = (bytes.len(), last.end_and_flags.ilog2() + 1);
+        let entry_bytes = (line_shift + last.line.ilog2() + 1).div_ceil(8) as usize;
+        bytes.resize(text_length + entries.len() * entry_bytes + 8, 0);
+        for (number, entry) in entries.iter().enumerate() {
+            let packed = u64::from(entry.line) << line_shift | u64::from(entry.end_and_flags);
+            bytes[text_length + (number + 1) * entry_bytes..][..8].copy_from_slice(&packed.to_le_bytes());
+        }
+        Self {
+            bytes: bytes.into(),
+            text_length: text_length as u32,
+            count: entries.len() as u32,
+            entry_bytes: entry_bytes as u8,
+            line_shift: line_shift as u8,
+            written: (!written.is_empty()).then(|| Box::new(written)),
+            ..Self::default()
+        }
     }
 
     #[inline(always)]
-    fn span(&self, number: usize) -> Range<usize> {
-        let start = self.entries.get(number.wrapping_sub(1)).map_or(0, |before| before.end);
-        start as usize..self.entries[number].end as usize
+    pub fn len(&self) -> usize {
+        self.count as usize
+    }
+
+    #[inline(always)]
+    fn word(&self, at: usize) -> u64 {
+        self.bytes.get(at..at + 8).and_then(|word| word.try_into().ok()).map_or(0, u64::from_le_bytes)
+    }
+
+    #[inline(always)]
+    fn end_of(&self, entry: u64) -> usize {
+        ((entry & ((1 << self.line_shift) - 1)) >> FLAG_BITS) as usize
     }
 
     #[inline(always)]
     pub fn get(&self, number: usize) -> Stored<'_> {
-        let Entry { line_and_flags, .. } = self.entries[number];
-        let flags = line_and_flags as u8;
-        let (shape, allow) = (Shape(flags & !ALLOW), flags & ALLOW != 0);
-        Stored { text: &self.text[self.span(number)], shape, allow, line: line_and_flags >> 8 }
+        let entry_bytes = usize::from(self.entry_bytes);
+        let at = self.text_length as usize + number * entry_bytes;
+
+        let (start, entry) = (self.end_of(self.word(at)), self.word(at + entry_bytes));
+        Stored {
+            text: &self.bytes[start..self.end_of(entry)],
+            head: self.word(start),
+            shape: Shape(entry as u8 & (ALLOW - 1)),
+            allow: entry as u8 & ALLOW != 0,
+            line: ((entry & (u64::MAX >> (64 - 8 * entry_bytes))) >> self.line_shift) as u32,
+        }
     }
 
     /// The rule's value as the file has it.
     pub fn written(&self, number: usize) -> &[u8] {
-        match self.written.binary_search_by_key(&(number as u32), |(number, _)| *number) {
-            Ok(found) => &self.written[found].1,
-            Err(_) => self.get(number).text,
-        }
+        let written = self.written.as_deref().map_or(&[][..], |written| written);
+        let found = written.binary_search_by_key(&(number as u32), |(number, _)| *number);
+        found.map_or(self.get(number).text, |found| &written[found].1)
     }
 
     pub fn heap_bytes(&self) -> usize {
-        let written: usize = self.written.iter().map(|(_, value)| value.len() + 24).sum();
-        self.text.len() + self.len() * (size_of::<Entry>() + Index::MOST_BYTES_PER_RULE) + written
+        let written =
+            self.written.iter().flat_map(|written| written.iter()).map(|(_, value)| value.len() + 48);
+        self.bytes.len() + self.len() * Index::MOST_BYTES_PER_RULE + written.sum::<usize>()
     }
 
-    /// The best claim among the rules that `wanted` admits.
+    /// The best claim among the rules whose patterns `wanted` admits.
     #[inline(always)]
-    pub fn decide(&self, subject: Subject, longest_wins: bool, wanted: impl Fn(Shape) -> bool) -> Claim {
+    pub fn decide(&self, subject: Subject, longest_wins: bool, wanted: impl Fn(&[u8]) -> bool) -> Claim {
         let mut best = Claim::default();
-        let mut consider = |number: usize| {
-            let rule = self.get(number);
-            let claim = Claim::new(number, &rule, longest_wins);
-            let matches = if rule.shape.has(Shape::STARRED | Shape::ANCHORED) {
-                claim > best && rule.shape.matches(rule.text, subject.text)
-            } else {
-                self.prefix_matches(number, rule.text, subject)
-            };
-            best = best.max(if matches && wanted(rule.shape) { claim } else { Claim::default() });
+        let Some(index) = self.index.get().or_else(|| self.index_if_due()) else {
+            return self.decide_one_by_one(subject, longest_wins, &wanted);
         };
-        match self.index.get().or_else(|| self.index_if_due()) {
-            Some(index) => index.candidates(subject, consider),
-            None => (0..self.len()).for_each(&mut consider),
-        }
+        index.candidates(
+            subject,
+            #[inline(always)]
+            |number| {
+                let rule = self.get(number);
+                let claim = Claim::new(number, &rule, longest_wins);
+                let matches = if rule.shape.has(Shape::STARRED | Shape::ANCHORED) {
+                    claim > best && rule.shape.matches(rule.text, subject.text)
+                } else {
+                    rule.matches_as_prefix(subject)
+                };
+                best = best.max(if matches && wanted(rule.text) { claim } else { Claim::default() });
+            },
+        );
         best
     }
 
-    #[inline(always)]
-    fn prefix_matches(&self, number: usize, prefix: &[u8], subject: Subject) -> bool {
-        let head =
-            self.text[self.span(number).start..].first_chunk().map_or(0, |word| u64::from_le_bytes(*word));
-        let head_matches = (head ^ subject.head) << (64 - 8 * prefix.len().min(8)) == 0;
-        head_matches & (prefix.len() <= subject.text.len())
-            && (prefix.len() <= 8 || subject.text.starts_with(prefix))
+    fn decide_one_by_one(
+        &self,
+        subject: Subject,
+        longest_wins: bool,
+        wanted: impl Fn(&[u8]) -> bool,
+    ) -> Claim {
+        let (mut best, mut start, mut at) = (Claim::default(), 0, self.text_length as usize);
+        // A star in the URL would hide the place where a pattern's star stands.
+        let comparable = !subject.head.to_le_bytes().contains(&b'*');
+        for number in 0..self.len() {
+            at += usize::from(self.entry_bytes);
+            let (head, end) = (self.word(start), self.end_of(self.word(at)));
+            let same_bits = ((head ^ subject.head) | 1 << 63).trailing_zeros() & 56;
+            let first_difference = (head >> same_bits) as u8;
+            // The last byte may be a `$`.
+            let in_the_running =
+                (first_difference == b'*') | (same_bits as usize / 8 + 1 >= (end - start).min(8));
+            if in_the_running || !comparable {
+                let rule = self.get(number);
+                if rule.matches(subject) && wanted(rule.text) {
+                    best = best.max(Claim::new(number, &rule, longest_wins));
+                }
+            }
+            start = end;
+        }
+        best
     }
 
     #[inline(always)]
@@ -236,5 +218,26 @@ impl RuleSet {
             return None;
         }
         Some(self.index.get_or_init(|| Index::new(self)))
+    }
+}
+
+impl Stored<'_> {
+    #[inline(always)]
+    fn matches_as_prefix(&self, subject: Subject) -> bool {
+        if ((self.head ^ subject.head).trailing_zeros() as usize / 8) < self.text.len().min(8) {
+            return false;
+        }
+        let Some(start) = subject.text.get(..self.text.len()) else { return false };
+        match (start.last_chunk::<8>(), self.text.last_chunk::<8>()) {
+            (Some(found), Some(wanted)) => found == wanted && (start.len() <= 16 || start == self.text),
+            _ => true,
+        }
+    }
+
+    #[inline(always)]
+    fn matches(&self, subject: Subject) -> bool {
+        let tail = self.shape.body(self.text).last_chunk::<5>();
+        tail.is_none_or(|tail| signature::of_pattern(tail) & !subject.signature == 0)
+            && self.shape.matches(self.text, subject.text)
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::MAX_URL_BYTES;
 use super::dialect::Dialect;
-use super::pattern::{Pattern, Shape};
+use super::pattern::{Pattern, has_query_delimiters};
 use super::rule_set::{Claim, RuleSet};
 use super::selection::select;
 use super::source::Source;
@@ -115,8 +115,8 @@ impl Rules {
         let text = subject_of(url, self.dialect);
         let decoded = (self.dialect == Dialect::Standard).then(|| decode_query_delimiters(&text)).flatten();
         let decide = |text: &[u8], only: Option<bool>| {
-            self.decide_subject(Subject::new(text), |shape| {
-                only.is_none_or(|only| shape.has(Shape::DECODED_QUERY) == only)
+            self.decide_subject(Subject::new(text), |pattern| {
+                only.is_none_or(|only| has_query_delimiters(pattern) == only)
             })
         };
         match decoded {
@@ -126,7 +126,7 @@ impl Rules {
     }
 
     #[inline(always)]
-    fn decide_subject(&self, subject: Subject, wanted: impl Fn(Shape) -> bool) -> Option<Claim> {
+    fn decide_subject(&self, subject: Subject, wanted: impl Fn(&[u8]) -> bool) -> Option<Claim> {
         let reading = self.dialect.reading();
         let exempt = subject.head == u64::from_le_bytes(*b"/robots.")
             && subject.text == b"/robots.txt"

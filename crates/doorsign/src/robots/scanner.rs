@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::dialect::Syntax;
 use super::key::Key;
+use super::pattern::Shape;
 use super::source::mark_length;
 use super::window::{self, below, equal};
 
@@ -35,6 +36,8 @@ pub(super) struct Scanned {
     pub line: u32,
     pub name: Range<usize>,
     pub value: Range<usize>,
+    /// Known if the value is a pattern that needs no rewriting.
+    pub shape: Option<Shape>,
     pub after_blank_line: bool,
     pub repairs: Repairs,
 }
@@ -43,63 +46,112 @@ pub(super) struct Scanned {
 #[inline(always)]
 pub(super) fn scan(text: &[u8], syntax: Syntax, mut visit: impl FnMut(&Scanned)) {
     let (mut at, mut line, mut after_blank_line) = (mark_length(text), 1, false);
-    while let Some(&first) = text.get(at) {
+    while at < text.len() {
+        let rest = &text[at..];
+        let plain = |key, length: usize, value, shape| Scanned {
+            key,
+            line,
+            name: at..at + length,
+            value,
+            shape,
+            after_blank_line,
+            repairs: Repairs::default(),
+        };
         let end;
-        if let Some((key, name, value)) = plain_record(text, at) {
+        if let Some((key, length)) = rule_key(rest)
+            && let Some((value, shape)) = plain_pattern(text, at, length)
+        {
             end = value.end;
-            visit(&Scanned { key, line, name, value, after_blank_line, repairs: Repairs::default() });
+            visit(&plain(key, length, value, Some(shape)));
             after_blank_line = false;
-        } else if first == b'\n' || first == b'\r' {
+        } else if matches!(rest[0], b'\n' | b'\r') {
             (end, after_blank_line) = (at, true);
+        } else if let Some((key, length)) = common_key(rest)
+            && let Some((value, line_end)) = plain_value(text, at, length)
+        {
+            end = line_end;
+            let whole = |(end, shape)| (end == value.end).then_some(shape);
+            let shape = key.is_rule().then(|| Shape::of_plain(text, value.start).and_then(whole)).flatten();
+            visit(&plain(key, length, value, shape));
+            after_blank_line = false;
         } else {
             end = window::find(text, at, |bytes| equal(bytes, b'\n') | equal(bytes, b'\r'));
-            if first != b'#' {
+            if rest[0] != b'#' {
                 after_blank_line = any_line(text, at..end, line, after_blank_line, syntax, &mut visit);
             }
         }
-        at = end + 1 + usize::from(text.get(end..end + 2) == Some(b"\r\n"));
+        at = end + 1;
+        if text.get(end) == Some(&b'\r') {
+            at += usize::from(text.get(at) == Some(&b'\n'));
+        }
         line += 1;
     }
 }
 
-/// Nine lines in ten: a common key, a colon, and one word of printable ASCII. All dialects read those alike.
 #[inline(always)]
-fn plain_record(text: &[u8], at: usize) -> Option<(Key, Range<usize>, Range<usize>)> {
-    let head: &[u8; 13] = text[at..].first_chunk()?;
-    let (key, length) = if starts_with_key(head, b"disallow:") {
-        (Key::Disallow, 8)
-    } else if starts_with_key(head, b"user-agent:") {
-        (Key::UserAgent, 10)
-    } else if starts_with_key(head, b"allow:") {
-        (Key::Allow, 5)
-    } else if starts_with_key(head, b"sitemap:") {
-        (Key::Sitemap, 7)
-    } else if starts_with_key(head, b"crawl-delay:") {
-        (Key::CrawlDelay, 11)
-    } else {
-        return None;
-    };
-    let start = at + length + 1 + usize::from(head[length + 1] == b' ');
-    let end = window::find(text, start, |bytes| below(bytes, b'!') | equal(bytes, b'#'));
-    let whole = matches!(text.get(end), None | Some(b'\n' | b'\r'));
-    // `Disallow: Allow:/a` is two records, though its value is one word.
-    let value = &text[start..end];
-    let second_record =
-        value.first() != Some(&b'/') && value.len() >= "allow:".len() && Key::starts_record(value);
-    (whole && end - at <= GOOGLE_LINE_BYTES && !second_record).then_some((key, at..at + length, start..end))
+fn rule_key(line: &[u8]) -> Option<(Key, usize)> {
+    if starts_with_key(line, b"disallow: ") {
+        return Some((Key::Disallow, 8));
+    }
+    starts_with_key(line, b"allow: ").then_some((Key::Allow, 5))
 }
 
 #[inline(always)]
-fn starts_with_key<const N: usize>(head: &[u8; 13], key: &[u8; N]) -> bool {
+fn common_key(line: &[u8]) -> Option<(Key, usize)> {
+    if starts_with_key(line, b"user-agent:") {
+        Some((Key::UserAgent, 10))
+    } else if starts_with_key(line, b"sitemap:") {
+        Some((Key::Sitemap, 7))
+    } else if starts_with_key(line, b"disallow:") {
+        Some((Key::Disallow, 8))
+    } else if starts_with_key(line, b"allow:") {
+        Some((Key::Allow, 5))
+    } else {
+        starts_with_key(line, b"crawl-delay:").then_some((Key::CrawlDelay, 11))
+    }
+}
+
+#[inline(always)]
+fn ends_plain_line(text: &[u8], line: Range<usize>) -> bool {
+    matches!(text.get(line.end), None | Some(b'\n' | b'\r')) && line.len() <= GOOGLE_LINE_BYTES
+}
+
+/// Most lines: a rule whose pattern no dialect rewrites.
+#[inline(always)]
+fn plain_pattern(text: &[u8], at: usize, key_length: usize) -> Option<(Range<usize>, Shape)> {
+    let start = at + key_length + 2;
+    let (end, shape) = Shape::of_plain(text, start)?;
+    ends_plain_line(text, at..end).then_some((start..end, shape))
+}
+
+/// Most other lines: a value of printable ASCII, which all dialects read alike. With the line's end.
+#[inline(always)]
+fn plain_value(text: &[u8], at: usize, key_length: usize) -> Option<(Range<usize>, usize)> {
+    let start = at + key_length + 1 + usize::from(text.get(at + key_length + 1) == Some(&b' '));
+    let mut end = window::find(text, start, |bytes| below(bytes, b'!') | equal(bytes, b'#'));
+    let mut value = start..end;
+    if text.get(end) == Some(&b' ') {
+        // With no colon after the blank, no second record can start there.
+        end = window::find(text, end, |bytes| below(bytes, b' ') | equal(bytes, b'#') | equal(bytes, b':'));
+        value = trim(text, start..end, Syntax::Strict);
+    }
+    // `Disallow: Allow:/a` is two records, though its value is one word.
+    (ends_plain_line(text, at..end) && !Key::starts_record(&text[value.clone()])).then_some((value, end))
+}
+
+/// Compares as two overlapping words, with the letters in any case.
+#[inline(always)]
+fn starts_with_key<const N: usize>(text: &[u8], key: &[u8; N]) -> bool {
     let matches = |from: usize| {
-        let (mut found, mut wanted, mut fold) = ([0; 8], [0; 8], [0; 8]);
-        for (slot, at) in (from..N.min(from + 8)).enumerate() {
-            (found[slot], wanted[slot]) = (head[at], key[at]);
-            fold[slot] = if key[at].is_ascii_lowercase() { 0x20 } else { 0 };
+        let (mut wanted, mut fold, mut used) = ([0; 8], [0; 8], [0; 8]);
+        for (slot, &byte) in key[from..].iter().take(8).enumerate() {
+            (wanted[slot], fold[slot], used[slot]) = (byte, u8::from(byte.is_ascii_lowercase()) << 5, 0xFF);
         }
-        u64::from_ne_bytes(found) | u64::from_ne_bytes(fold) == u64::from_ne_bytes(wanted)
+        let [wanted, fold, used] = [wanted, fold, used].map(u64::from_le_bytes);
+        let found = text.get(from..).and_then(|rest| rest.first_chunk());
+        found.is_some_and(|found| (u64::from_le_bytes(*found) | fold) & used == wanted)
     };
-    matches(0) && matches(8)
+    matches(0) && matches(N.saturating_sub(8))
 }
 
 /// Reads any line at all. Returns whether a blank line precedes the next record.
@@ -126,14 +178,8 @@ fn any_line(
         let end = if syntax == Syntax::Repairing { next_record(text, rest.clone()) } else { rest.end };
         let piece = trim(text, rest.start..end, syntax);
         let (key, name, value, repairs) = key_and_value(text, piece, syntax);
-        visit(&Scanned {
-            key,
-            line,
-            name,
-            value,
-            after_blank_line,
-            repairs: Repairs { run_together, ..repairs },
-        });
+        let repairs = Repairs { run_together, ..repairs };
+        visit(&Scanned { key, line, name, value, shape: None, after_blank_line, repairs });
         (rest.start, run_together, after_blank_line) = (end, true, false);
     }
     false

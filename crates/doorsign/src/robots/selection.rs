@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use super::builder::Builder;
 use super::dialect::{Reading, Syntax};
 use super::grouping::{Grouping, Place, addresses, names};
 use super::key::Key;
-use super::rule_set::Builder;
 use super::scanner::scan;
 use super::verdict::GroupKind;
 use super::window::{self, equal};
@@ -46,7 +46,7 @@ pub(super) fn select(text: &[u8], agent: &Agent) -> Selection {
             Place::Outside => {}
             Place::InGroup if record.key.is_rule() => {
                 if group & chosen != 0 {
-                    rules.add(text, record.value.clone(), record.key == Key::Allow, record.line, reading);
+                    rules.add(text, record, reading);
                 }
             }
             Place::InGroup => {

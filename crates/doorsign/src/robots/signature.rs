@@ -24,7 +24,8 @@ static BITS: [[u64; 2]; 256] = {
     let mut byte = 0;
     while byte < 256 {
         let (mut first, mut second, mut index) = (NOT_PLAIN, 0, 0);
-        while index < CLASSES {
+        // A star stands for any text, so it is part of no pair.
+        while index < CLASSES && byte != b'*' as usize {
             first |= 1 << (class(byte) * CLASSES + index);
             second |= 1 << (index * CLASSES + class(byte));
             index += 1;
@@ -47,8 +48,8 @@ static BITS: [[u64; 2]; 256] = {
 /// The bits that need nothing of the byte before.
 const SINGLES: u64 = NOT_PLAIN | ((1 << RARE.len()) - 1) << (CLASSES * CLASSES);
 
-#[inline]
-pub(super) fn of_text(text: &[u8]) -> u64 {
+#[inline(always)]
+fn of_text(text: &[u8]) -> u64 {
     let (mut signature, mut before) = (0, SINGLES);
     for &byte in text {
         let [first, second] = BITS[usize::from(byte)];
@@ -59,6 +60,22 @@ pub(super) fn of_text(text: &[u8]) -> u64 {
 }
 
 /// The bits that any text which a pattern matches must have.
-pub(super) fn of_pattern(pattern: &[u8], wildcards: bool) -> u64 {
-    pattern.split(|&byte| wildcards && byte == b'*').map(of_text).fold(0, |all, part| all | part)
+#[inline]
+pub(super) fn of_pattern(pattern: &[u8]) -> u64 {
+    of_text(pattern) & !NOT_PLAIN
+}
+
+/// Takes eight bytes at a step, the last step overlapping, so that the length costs one mispredicted branch.
+#[inline(always)]
+pub(super) fn of_url(text: &[u8], head: u64) -> u64 {
+    let Some(last) = text.last_chunk::<8>() else {
+        // Bits too many do no harm, and a letter is plain.
+        return of_text(&(head | u64::from_le_bytes([b'a'; 8]) << (8 * text.len())).to_le_bytes());
+    };
+    let (mut signature, mut rest) = (of_text(last), text);
+    while let Some(word) = rest.first_chunk::<8>().filter(|_| rest.len() > 8) {
+        signature |= of_text(word);
+        rest = &rest[7..];
+    }
+    signature
 }

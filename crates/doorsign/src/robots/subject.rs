@@ -1,7 +1,7 @@
 //! From a URL to the text that patterns are compared with.
 
 use super::dialect::{Dialect, Escapes};
-use super::escape::{Side, normalise};
+use super::escape::{Side, has_only_settled_escapes, normalise};
 use super::signature;
 
 /// A URL's path and query in comparable form, with what the matcher wants to know of it.
@@ -18,16 +18,21 @@ impl<'a> Subject<'a> {
     pub fn new(text: &'a [u8]) -> Self {
         let head = match text.first_chunk() {
             Some(word) => u64::from_le_bytes(*word),
-            None => text.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
+            None => text.len().checked_sub(1).map_or(0, |last| {
+                let repeated = std::array::from_fn(|at| text[at.min(last)]);
+                u64::from_le_bytes(repeated) & ((1 << (8 * text.len())) - 1)
+            }),
         };
-        Self { text, signature: signature::of_text(text), head }
+        Self { text, signature: signature::of_url(text, head), head }
     }
 
     /// The URL's own bytes, if they are already in comparable form. Nearly all are.
     #[inline(always)]
     pub fn plain(url: &'a [u8], dialect: Dialect) -> Option<Self> {
         let subject = Self::new(after_authority(url, dialect));
-        let plain = subject.signature & (signature::NOT_PLAIN | signature::SLASH_DOT) == 0;
+        let plain = subject.signature & (signature::NOT_PLAIN | signature::SLASH_DOT) == 0
+            || subject.signature & signature::SLASH_DOT == 0
+                && has_only_settled_escapes(subject.text, dialect.reading().escapes);
         (plain && subject.head as u8 == b'/').then_some(subject)
     }
 }

@@ -9,12 +9,14 @@ pub(super) const WIDTH: usize = 32;
 /// Near the end the window slides back rather than read past it. `at` is less than `bytes.len()`.
 #[inline(always)]
 pub(super) fn load(bytes: &[u8], at: usize) -> (Window, u32) {
-    let start = at.min(bytes.len().saturating_sub(WIDTH));
-    let chunk = match bytes[start..].first_chunk::<WIDTH>() {
-        Some(chunk) => *chunk,
-        None => padded(bytes),
-    };
-    (Window::from_array(chunk.map(|byte| byte as i8)), (at - start) as u32)
+    let window = |chunk: &[u8; WIDTH]| Window::from_array(chunk.map(|byte| byte as i8));
+    if let Some(chunk) = bytes[at..].first_chunk() {
+        return (window(chunk), 0);
+    }
+    match bytes.last_chunk() {
+        Some(chunk) => (window(chunk), (at + WIDTH - bytes.len()) as u32),
+        None => (window(&padded(bytes)), at as u32),
+    }
 }
 
 #[cold]
