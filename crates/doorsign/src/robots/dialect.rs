@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{GOOGLE_FILE_BYTES, MAX_FILE_BYTES};
+use super::{GOOGLE_FILE_BYTES, MAX_FILE_BYTES, Reason};
 
 /// A way of reading robots.txt.
 ///
@@ -45,6 +45,22 @@ pub enum Access {
     Closed,
     /// Nothing is known, so nothing may be fetched for now.
     Unreachable,
+}
+
+impl Access {
+    /// What decides every URL of the site, unless the body does.
+    ///
+    /// ```
+    /// assert_eq!(doorsign::robots::Access::Open.reason(), Some(doorsign::Reason::NoRobotsTxt));
+    /// ```
+    pub fn reason(self) -> Option<Reason> {
+        match self {
+            Self::Obey => None,
+            Self::Open => Some(Reason::NoRobotsTxt),
+            Self::Closed => Some(Reason::SiteClosed),
+            Self::Unreachable => Some(Reason::Unreachable),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,0 +1,71 @@
+//! The `doorsign` command: arguments in; text, JSON and reports out. It judges nothing itself.
+
+mod check;
+mod options;
+mod output;
+mod robots_source;
+
+use std::ffi::OsString;
+use std::io;
+
+use clap::{Parser, Subcommand};
+
+/// Reads the signs that sites put up for robots, and says what they mean.
+#[derive(Parser)]
+#[command(name = "doorsign", version, max_term_width = 110)]
+#[command(after_help = "Example:\n  doorsign check /admin/ --robots robots.txt --agent Googlebot\n\n\
+    Exit status: 0 fine; 1 something was denied, found or differs; 2 could not run.")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Say whether a robot may fetch a URL, and why
+    Check(check::Arguments),
+}
+
+/// How a command ended. The worst outcome is the exit status.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Outcome {
+    #[default]
+    Fine,
+    Found,
+    /// Some of the input could not be used. A message has said so.
+    Incomplete,
+}
+
+impl Outcome {
+    fn found_if(found: bool) -> Self {
+        if found { Self::Found } else { Self::Fine }
+    }
+}
+
+/// Runs a command line, whose first word is the program's name, and gives the exit status.
+pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
+    let arguments = match Arguments::try_parse_from(words) {
+        Ok(arguments) => arguments,
+        Err(message) => {
+            let _ = message.print();
+            return message.exit_code() as u8;
+        }
+    };
+    let result = match arguments.command {
+        Command::Check(arguments) => check::run(&arguments),
+    };
+    match result {
+        Ok(outcome) => outcome as u8,
+        Err(error)
+            if error
+                .downcast_ref::<io::Error>()
+                .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
+        {
+            0
+        }
+        Err(error) => {
+            output::error(format_args!("{error:#}"));
+            Outcome::Incomplete as u8
+        }
+    }
+}

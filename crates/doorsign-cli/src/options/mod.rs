@@ -1,0 +1,14 @@
+//! Options that several commands share, so that each has one name and one meaning.
+
+mod agents;
+mod network;
+
+pub use agents::{AgentOptions, NamedAgent};
+pub use network::{Network, NetworkOptions, as_url};
+
+use std::time::Duration;
+
+pub fn seconds(text: &str) -> Result<Duration, String> {
+    doorsign::records::parse_seconds(text)
+        .ok_or_else(|| "give a number of seconds, such as 30 or 0.5".to_owned())
+}

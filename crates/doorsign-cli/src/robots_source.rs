@@ -1,0 +1,57 @@
+//! A robots.txt that the user names: a file, a site, or the address of a draft.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow, bail};
+use doorsign::Agent;
+use doorsign::robots::MAX_FILE_BYTES;
+use doorsign_gate::{Answer, Robots, Url};
+
+use crate::options::{Network, NetworkOptions, as_url};
+use crate::output;
+
+pub fn is_sites_own(url: &Url) -> bool {
+    matches!(url.path(), "/" | "/robots.txt") && url.query().is_none()
+}
+
+/// Reads the file, or fetches the URL. A site's own robots.txt may turn out to be missing or unreachable.
+pub fn load(source: &str, options: &NetworkOptions) -> Result<Arc<Robots>> {
+    let local = |url, body: &[u8]| Arc::new(Robots::local(url, Answer::Status(200), body, &Agent::unnamed()));
+    let Some(url) = as_url(source)? else {
+        return Ok(local(
+            Url::parse("file:///robots.txt")?,
+            &doorsign_files::read_limited(Path::new(source), MAX_FILE_BYTES)?,
+        ));
+    };
+    let network = options.connect([&url])?;
+    if is_sites_own(&url) {
+        return Ok(network.wait(network.gate.robots(&url)));
+    }
+    let failed = |error| anyhow!("cannot fetch {url}: {}", Network::advice(&error));
+    let response = network.wait(network.gate.get(&url).follow_redirects()).map_err(failed)?;
+    if !(200..300).contains(&response.status()) {
+        bail!("cannot fetch {url}: HTTP {}", response.status());
+    }
+    let body = network.wait(response.body(MAX_FILE_BYTES + 1)).map_err(failed)?;
+    Ok(local(url, &body.bytes))
+}
+
+/// What the user should know of a robots.txt before trusting verdicts from it.
+pub fn caveat(name: &str, robots: &Robots) -> Option<(fn(String), String)> {
+    let (how, what): (fn(String), _) = match (robots.failure(), &robots.answer) {
+        (Some(failure), _) => (output::warning, Network::advice(&failure)),
+        (None, Answer::Status(status @ 400..)) => {
+            (output::note, format!("HTTP {status}, so there are no rules to read"))
+        }
+        _ if robots.file.looks_like_html() => (
+            output::warning,
+            "this is an HTML page, not a robots.txt; only lines that look like rules count".to_owned(),
+        ),
+        _ if robots.file.is_cut() => {
+            (output::warning, "longer than the limit of 4 MiB; later lines do not count".to_owned())
+        }
+        _ => return None,
+    };
+    Some((how, format!("{name}: {what}")))
+}

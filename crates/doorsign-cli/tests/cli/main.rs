@@ -1,0 +1,5 @@
+//! The `doorsign` binary, run as users run it.
+
+mod check;
+mod docs;
+mod run;

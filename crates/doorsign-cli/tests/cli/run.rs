@@ -1,0 +1,93 @@
+//! Runs the binary in a scratch folder.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+
+pub struct Folder(tempfile::TempDir);
+
+pub struct Run {
+    pub status: i32,
+    pub out: String,
+    pub err: String,
+}
+
+/// A run in an empty folder.
+pub fn run(line: &str) -> Run {
+    Folder::with(&[]).run(line)
+}
+
+pub fn repository() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+impl Folder {
+    pub fn with(files: &[(&str, &str)]) -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        files.iter().for_each(|(name, text)| folder.write(name, text));
+        folder
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), bytes).unwrap();
+    }
+
+    /// `line` is split as a shell would. It may start with `NAME=value` words, and end in `< FILE`.
+    pub fn command(&self, line: &str) -> Command {
+        let (line, input) = line.rsplit_once(" < ").map_or((line, None), |(line, input)| (line, Some(input)));
+        let words = shlex::split(line).unwrap();
+        let settings: Vec<_> = words.iter().map_while(|word| word.split_once('=')).collect();
+        let mut command = Command::new(env!("CARGO_BIN_EXE_doorsign"));
+        for name in ["http_proxy", "https_proxy", "all_proxy", "no_proxy", "clicolor_force"] {
+            command.env_remove(name).env_remove(name.to_uppercase());
+        }
+        command.args(&words[settings.len()..]).envs(settings).current_dir(self.0.path());
+        command.stdin(input.map_or_else(Stdio::null, |name| fs::File::open(self.path(name)).unwrap().into()));
+        command
+    }
+
+    pub fn run(&self, line: &str) -> Run {
+        let output = self.command(line).output().unwrap();
+        let [out, err] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        Run { status: output.status.code().unwrap(), out, err }
+    }
+}
+
+impl Run {
+    #[track_caller]
+    pub fn exits(self, status: i32) -> Self {
+        assert_eq!(self.status, status, "out: {}\nerr: {}", self.out, self.err);
+        self
+    }
+
+    #[track_caller]
+    pub fn prints(self, text: &str) -> Self {
+        assert!(self.out.contains(text), "{text:?} is not in:\n{}", self.out);
+        self
+    }
+
+    #[track_caller]
+    pub fn tells(self, text: &str) -> Self {
+        assert!(self.err.contains(text), "{text:?} is not in:\n{}", self.err);
+        self
+    }
+
+    pub fn rows(&self) -> Vec<Value> {
+        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    /// For each JSON row, the named fields with spaces between.
+    pub fn fields(&self, names: &str) -> Vec<String> {
+        let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let line = |row: &Value| names.split(' ').map(|name| text(&row[name])).collect::<Vec<_>>().join(" ");
+        self.rows().iter().map(line).collect()
+    }
+}

@@ -1,0 +1,200 @@
+//! Divides bytes into rows, and rows into cells.
+
+use std::borrow::Cow;
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
+
+use super::json;
+use super::layout::{Form, Layout};
+
+pub(super) fn count_lines(bytes: &[u8]) -> u64 {
+    let lone_returns =
+        memchr::memchr_iter(b'\r', bytes).filter(|&at| bytes.get(at + 1) != Some(&b'\n')).count();
+    (memchr::memchr_iter(b'\n', bytes).count() + lone_returns) as u64
+}
+
+/// Where the first row's text ends, and where the next row starts. `None` if more bytes are needed to tell.
+#[inline]
+pub(super) fn first_row(bytes: &[u8], form: Form, ended: bool) -> Option<(usize, usize)> {
+    let line_end =
+        |from: usize| memchr::memchr2(b'\n', b'\r', &bytes[from..]).map_or(bytes.len(), |at| from + at);
+    let mut end = line_end(0);
+    if let Form::Separated(separator) = form {
+        match end_past_quotes(bytes, separator, end, line_end) {
+            Some(later) => end = later,
+            // A quote that is never closed costs its own line only.
+            None if ended => {}
+            None => return None,
+        }
+    }
+    match bytes[end..] {
+        [b'\r', b'\n', ..] => Some((end, end + 2)),
+        [] | [b'\r'] => (ended && !bytes.is_empty()).then_some((end, bytes.len())),
+        _ => Some((end, end + 1)),
+    }
+}
+
+/// Line ends within a quoted cell do not end the row.
+fn end_past_quotes(
+    bytes: &[u8],
+    separator: u8,
+    mut end: usize,
+    line_end: impl Fn(usize) -> usize,
+) -> Option<usize> {
+    let mut at = 0;
+    while let Some(quote) = memchr::memchr(b'"', &bytes[at..end]).map(|found| at + found) {
+        at = quote + 1;
+        if quote == 0 || bytes[quote - 1] == separator {
+            at += memchr::memchr(b'"', &bytes[at..])? + 1;
+            while bytes.get(at) == Some(&b'"') {
+                at += memchr::memchr(b'"', &bytes[at + 1..])? + 2;
+            }
+            end = if at > end { line_end(at) } else { end };
+        }
+    }
+    Some(end)
+}
+
+/// How many bytes the whole rows at the start take.
+pub(super) fn whole_rows(bytes: &[u8], form: Form, ended: bool) -> usize {
+    let has_quotes = matches!(form, Form::Separated(_)) && memchr::memchr(b'"', bytes).is_some();
+    let mut at = if has_quotes { 0 } else { memchr::memrchr(b'\n', bytes).map_or(0, |end| end + 1) };
+    while let Some((_, next)) = first_row(&bytes[at..], form, ended) {
+        at += next;
+    }
+    at
+}
+
+pub(super) fn cells(text: &[u8], separator: u8) -> Vec<Vec<u8>> {
+    thread_local! {
+        /// Building a reader costs as much as reading a hundred rows.
+        static READERS: RefCell<HashMap<u8, Reader>> = RefCell::default();
+    }
+    READERS.with_borrow_mut(|readers| {
+        read_cells(
+            text,
+            readers.entry(separator).or_insert_with(|| ReaderBuilder::new().delimiter(separator).build()),
+        )
+    })
+}
+
+fn read_cells(text: &[u8], reader: &mut Reader) -> Vec<Vec<u8>> {
+    reader.reset();
+    let (mut cells, mut buffer, mut rest, mut filled) = (Vec::new(), vec![0; text.len() + 1], text, 0);
+    loop {
+        let (result, read, written) = reader.read_field(rest, &mut buffer[filled..]);
+        (rest, filled) = (&rest[read..], filled + written);
+        match result {
+            ReadFieldResult::Field { .. } => cells.push(buffer[..std::mem::take(&mut filled)].to_vec()),
+            ReadFieldResult::InputEmpty => {}
+            ReadFieldResult::End | ReadFieldResult::OutputFull => return cells,
+        }
+    }
+}
+
+/// Whole rows of a table.
+#[derive(Debug)]
+pub struct Block {
+    pub(super) bytes: Vec<u8>,
+    pub(super) first_line: u64,
+}
+
+impl Block {
+    /// Its rows, but for empty ones and the comments of a plain list.
+    pub fn rows<'a>(&'a self, layout: &'a Layout) -> impl Iterator<Item = Row<'a>> {
+        let (mut rest, mut line) = (&self.bytes[..], self.first_line);
+        let all = std::iter::from_fn(move || {
+            let (end, next) = first_row(rest, layout.form, true)?;
+            let quoted =
+                matches!(layout.form, Form::Separated(_)) && memchr::memchr(b'"', &rest[..end]).is_some();
+            let row = Row { raw: &rest[..next], end, line, quoted, layout };
+            line += if quoted { count_lines(row.raw) } else { 1 };
+            rest = &rest[next..];
+            Some(row)
+        });
+        all.filter(|row| {
+            !is_blank(row.text())
+                && !(layout.form == Form::Lines && row.text().trim_ascii_start().starts_with(b"#"))
+        })
+    }
+}
+
+/// Spreadsheets write an empty row as its separators.
+pub(super) fn is_blank(text: &[u8]) -> bool {
+    text.iter().all(|byte| b" \t,;|\"\x1A".contains(byte))
+}
+
+/// One row.
+#[derive(Clone, Copy, Debug)]
+pub struct Row<'a> {
+    /// Its bytes, line end included.
+    pub raw: &'a [u8],
+    /// Its first line, counted from 1.
+    pub line: u64,
+    end: usize,
+    quoted: bool,
+    layout: &'a Layout,
+}
+
+impl<'a> Row<'a> {
+    /// Its bytes without the line end.
+    pub fn text(&self) -> &'a [u8] {
+        &self.raw[..self.end]
+    }
+
+    /// The cell of the column by which the table was opened.
+    #[inline]
+    pub fn key(&self) -> Result<Cow<'a, str>, String> {
+        self.cell(self.layout.key)
+    }
+
+    /// A cell of a column that the table may lack. An empty cell is `None` too.
+    pub fn optional(&self, column: Option<usize>) -> Result<Option<Cow<'a, str>>, String> {
+        Ok(column.map(|column| self.cell(column)).transpose()?.filter(|cell| !cell.is_empty()))
+    }
+
+    /// A cell, trimmed. The error says what is wrong with the row.
+    pub fn cell(&self, column: usize) -> Result<Cow<'a, str>, String> {
+        let text = self.text();
+        let bytes = match self.layout.form {
+            Form::Json => return json::field(text, &self.layout.columns[column]),
+            Form::Lines => match text.trim_ascii() {
+                quoted @ [b'"', .., b'"'] => Cow::Owned(cells(quoted, 0).concat()),
+                line => Cow::Borrowed(line),
+            },
+            Form::Separated(separator) if self.quoted => {
+                if end_past_quotes(text, separator, text.len(), |_| text.len()).is_none() {
+                    return Err("a quote is opened and never closed".to_owned());
+                }
+                Cow::Owned(self.pick(cells(text, separator).into_iter(), column)?)
+            }
+            Form::Separated(separator) => {
+                Cow::Borrowed(self.pick(text.split(|&byte| byte == separator), column)?)
+            }
+        };
+        let advice = |_| "the text is not UTF-8; save the file as UTF-8".to_owned();
+        Ok(match bytes {
+            Cow::Borrowed(bytes) => Cow::Borrowed(str::from_utf8(bytes).map_err(advice)?.trim()),
+            Cow::Owned(bytes) => Cow::Owned(str::from_utf8(&bytes).map_err(advice)?.trim().to_owned()),
+        })
+    }
+
+    fn pick<T: AsRef<[u8]> + Default>(
+        &self,
+        cells: impl Iterator<Item = T>,
+        column: usize,
+    ) -> Result<T, String> {
+        let (mut picked, width) = (T::default(), self.layout.columns.len());
+        for (position, cell) in cells.enumerate() {
+            if position >= width && !is_blank(cell.as_ref()) {
+                return Err(format!(
+                    "the row has more than the table's {width} cells; quote a cell that holds the separator"
+                ));
+            }
+            picked = if position == column { cell } else { picked };
+        }
+        Ok(picked)
+    }
+}

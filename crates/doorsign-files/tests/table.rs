@@ -1,0 +1,66 @@
+//! Lists and tables, as people and spreadsheets save them.
+
+use doorsign_files::table::Table;
+
+fn read(bytes: impl AsRef<[u8]>, column: Option<&str>) -> Result<Vec<String>, String> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, bytes).unwrap();
+    let mut found = Vec::new();
+    let visit = |row: doorsign_files::table::Row| {
+        found.push(row.key().map_or_else(|_| format!("bad line {}", row.line), String::from));
+        Ok(())
+    };
+    Table::of_urls(file.path(), column)
+        .and_then(|mut table| table.for_each_row(visit))
+        .map_err(|error| error.to_string())?;
+    Ok(found)
+}
+
+#[test]
+fn every_form_gives_the_same_urls() {
+    for text in [
+        "https://a.test/x,y\n/é\n",
+        "\u{feff}# ours\r\n\r\n https://a.test/x,y \r\n/é",
+        "https://a.test/x,y\r/é\r",
+        "\"https://a.test/x,y\"\n/é\n",
+        "URL\nhttps://a.test/x,y\n/é\n",
+        "Top pages,Clicks\n\"https://a.test/x,y\",3\n,\n/é,4\n",
+        "sep=;\nid;Url\n1;https://a.test/x,y\n2;/é;\n",
+        "Links,,\nSite:,https://a.test/,\n,,\nnote,Address,n\n\"two\nlines, \"\"quoted\"\"\",\"https://a.test/x,y\",1\n5\" disk,/é,2\n",
+        "#\tpage_url\n1\thttps://a.test/x,y\n2\t/é\n",
+        "Häufigste Seiten;Klicks\nhttps://a.test/x,y;3\n/é;4\n",
+        "1\thttps://a.test/x,y\n2\t/é\n",
+        "{\"n\":{\"url\":1},\"url\":\"https://a.test/x,y\"}\n{\"url\":\"/\\u00e9\"}\n",
+    ] {
+        let utf16: Vec<u8> = format!("\u{feff}{}", text.trim_start_matches('\u{feff}'))
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect();
+        for bytes in [text.as_bytes(), &utf16, &zstd::encode_all(text.as_bytes(), 1).unwrap()] {
+            assert_eq!(read(bytes, None).unwrap(), ["https://a.test/x,y", "/é"], "{text:?}");
+        }
+    }
+}
+
+#[test]
+fn a_bad_row_costs_only_itself() {
+    let rows = read(b"url,n\n/a,b,1\n/caf\xE9,2\n/c,\xE9\n/d,\"open\n/e,5\n", None).unwrap();
+    assert_eq!(rows, ["bad line 2", "bad line 3", "/c", "bad line 5", "/e"]);
+}
+
+#[test]
+fn doubt_is_an_error_that_names_its_cause() {
+    assert!(read("from,to\n/a,/b\n", None).unwrap_err().contains("--column"));
+    assert_eq!(read("from,to\n/a,/b\n", Some("To")).unwrap(), ["/b"]);
+    assert!(read("from,to\n/a,/b\n", Some("target")).unwrap_err().contains("from,to"));
+    assert!(read("url,URL\n/a,/b\n", None).unwrap_err().contains("two columns"));
+    assert!(read(b"PK\x03\x04", None).unwrap_err().contains("workbook"));
+}
+
+#[test]
+fn rows_survive_the_edges_of_blocks() {
+    let rows: String = (0..40_000).map(|row| format!("\"a\r\nb\",/{row}\r\n")).collect();
+    let found = read(format!("note,url\r\n{rows}x,y,z"), None).unwrap();
+    assert!((0..40_000).all(|row| found[row] == format!("/{row}")));
+    assert_eq!(found[40_000..], ["bad line 80002"]);
+}

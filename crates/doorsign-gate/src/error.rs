@@ -1,0 +1,61 @@
+//! Why a request was not made, or failed.
+
+use doorsign::Verdict;
+use doorsign::robots::MAX_URL_BYTES;
+use url::Url;
+
+use crate::pacer::Wait;
+
+/// Why a request was not made, or failed.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The text is not an http or https URL.
+    #[error("not a valid URL: {0}")]
+    InvalidUrl(String),
+    /// The URL is longer than 16 KiB.
+    #[error("{}", doorsign::Reason::UrlTooLong)]
+    UrlTooLong,
+    /// robots.txt forbids the request.
+    #[error("robots.txt forbids it: {0}")]
+    Disallowed(Box<Verdict>),
+    /// robots.txt could not be fetched, so nothing may be.
+    #[error("robots.txt is unreachable ({0}), so nothing may be fetched")]
+    Unreachable(String),
+    /// The address is not public, and the origin is not trusted.
+    #[error("{0} is not a public address")]
+    PrivateAddress(String),
+    /// The site asks for a longer wait than the gate's `max_wait`.
+    #[error("{0}, which is longer than the longest wait allowed")]
+    LongWait(Wait),
+    /// No whole answer came in time.
+    #[error("no whole answer within {0:?}")]
+    Timeout(std::time::Duration),
+    /// The connection failed, or the body was cut short.
+    #[error("{0}")]
+    Network(String),
+    /// The redirects went on too long, or one had no usable target.
+    #[error("{0}")]
+    Redirect(String),
+    /// The gate cannot be set up as asked.
+    #[error("{0}")]
+    Setup(String),
+}
+
+/// Parses an absolute http or https URL within the length limit.
+///
+/// ```
+/// assert!(doorsign_gate::parse_url("ftp://example.com/").unwrap_err().to_string().contains("http"));
+/// ```
+pub fn parse_url(text: &str) -> Result<Url, Error> {
+    if text.len() > MAX_URL_BYTES {
+        return Err(Error::UrlTooLong);
+    }
+    match Url::parse(text) {
+        Ok(url) if matches!(url.scheme(), "http" | "https") => Ok(url),
+        Ok(_) | Err(url::ParseError::RelativeUrlWithoutBase) => {
+            Err(Error::InvalidUrl("it must start with http:// or https://".to_owned()))
+        }
+        Err(error) => Err(Error::InvalidUrl(error.to_string())),
+    }
+}

@@ -1,0 +1,107 @@
+//! The gate itself: rules first, then the host's turn.
+
+use std::fmt;
+use std::sync::Arc;
+
+use doorsign::{Agent, Reason, Verdict};
+use url::Url;
+
+use crate::cache::Cache;
+use crate::pacer::{Pacer, Permit, Wait};
+use crate::robots::Robots;
+use crate::transport::Transport;
+use crate::{Error, GateBuilder, Request, parse_url};
+
+/// Answers whether and when a robot may fetch a URL, and fetches it. Clones share their cache and their pacing.
+#[derive(Clone)]
+pub struct Gate(pub(crate) Arc<Shared>);
+
+pub(crate) struct Shared {
+    pub settings: GateBuilder,
+    pub pacer: Pacer,
+    pub transport: Transport,
+    cache: Cache,
+}
+
+impl Gate {
+    /// A gate with default settings, which sends this User-Agent and obeys the rules for the robot that it names.
+    pub fn new(user_agent: &str) -> Result<Self, Error> {
+        Self::builder(user_agent).build()
+    }
+
+    /// As [`new`](Self::new), with settings to change.
+    pub fn builder(user_agent: &str) -> GateBuilder {
+        GateBuilder::new(user_agent)
+    }
+
+    pub(crate) fn with_settings(settings: GateBuilder) -> Self {
+        Self(Arc::new(Shared {
+            settings,
+            pacer: Pacer::default(),
+            transport: Transport::default(),
+            cache: Cache::default(),
+        }))
+    }
+
+    /// The robot whose rules the gate obeys.
+    pub fn agent(&self) -> &Agent {
+        &self.0.settings.agent
+    }
+
+    /// The robots.txt that governs a URL. It is fetched once, however many callers wait, and again when it expires.
+    pub async fn robots(&self, url: &Url) -> Arc<Robots> {
+        self.0.cache.get(url, self.0.settings.cache_bytes, async || self.fetch_robots(url).await).await
+    }
+
+    /// Whether the robot may fetch a URL, and why. This takes no turn: see [`permit`](Self::permit).
+    pub async fn check(&self, url: &str) -> Verdict {
+        match parse_url(url) {
+            Ok(url) => self.robots(&url).await.check(url.as_str()),
+            Err(Error::UrlTooLong) => Verdict::without_rules(Reason::UrlTooLong, self.agent().dialect()),
+            Err(_) => Verdict::without_rules(Reason::InvalidUrl, self.agent().dialect()),
+        }
+    }
+
+    /// Checks a URL and waits for its host's turn, for callers who fetch with a client of their own.
+    /// They must ask again for each redirect.
+    pub async fn permit(&self, url: &Url) -> Result<Permit, Error> {
+        let mut robots = self.robots(url).await;
+        robots.admit(url.as_str())?;
+        let host = self.0.pacer.host(url);
+        let _head_of_queue = match host.queue.try_lock() {
+            Ok(head) => head,
+            Err(_) => {
+                let head = host.queue.lock().await;
+                // The rules may have expired while others went first.
+                robots = self.robots(url).await;
+                robots.admit(url.as_str())?;
+                head
+            }
+        };
+        host.permit(url, &self.0.settings, Some(robots.rules.records())).await
+    }
+
+    /// The host's turn, whatever robots.txt says.
+    pub(crate) async fn permit_without_rules(&self, url: &Url) -> Result<Permit, Error> {
+        let host = self.0.pacer.host(url);
+        let _head_of_queue = host.queue.lock().await;
+        host.permit(url, &self.0.settings, Some(&Default::default())).await
+    }
+
+    /// How long a request for the URL would wait if none were ahead of it.
+    pub async fn wait(&self, url: &Url) -> Wait {
+        let robots = self.robots(url).await;
+        self.0.pacer.host(url).wait(&self.0.settings, Some(robots.rules.records()))
+    }
+
+    /// Starts a GET request, which is checked and paced when sent.
+    pub fn get(&self, url: &Url) -> Request<'_> {
+        Request::new(self, url.clone())
+    }
+}
+
+impl fmt::Debug for Gate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Gate").field("user_agent", &self.0.settings.user_agent).finish_non_exhaustive()
+    }
+}

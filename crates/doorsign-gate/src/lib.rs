@@ -1,0 +1,44 @@
+//! The one door to the network. A [`Gate`] fetches, caches and obeys robots.txt, paces requests per host, and keeps
+//! redirects, links and lists away from private addresses.
+//!
+//! ```
+//! # #[tokio::main(flavor = "current_thread")] async fn main() -> Result<(), doorsign_gate::Error> {
+//! # let server = doorsign_testkit::Server::files(&[("/robots.txt", "User-agent: *\nDisallow: /private/"), ("/", "Hello")]);
+//! # let site = doorsign_gate::parse_url(&server.url("/"))?;
+//! use doorsign_gate::Gate;
+//!
+//! let gate = Gate::builder("ExampleBot/1.0 (+https://example.com/bot)").trust(&site).build()?;
+//! assert!(!gate.check(site.join("/private/a").unwrap().as_str()).await.allowed);
+//!
+//! let page = gate.get(&site).follow_redirects().await?.body(1 << 20).await?;
+//! assert_eq!(page.bytes, b"Hello");
+//! # Ok(()) }
+//! ```
+
+mod builder;
+mod cache;
+mod error;
+mod expiry;
+mod gate;
+mod guard;
+mod pacer;
+mod request;
+mod robots;
+mod robots_fetch;
+mod transport;
+
+pub use builder::GateBuilder;
+pub use error::{Error, parse_url};
+pub use gate::Gate;
+pub use pacer::{Permit, Wait, WaitCause};
+pub use request::{Body, Request, Response};
+pub use reqwest::header;
+pub use robots::{Answer, Exchange, Robots};
+pub use url::Url;
+
+/// The User-Agent of doorsign's own requests.
+pub const USER_AGENT: &str = concat!("doorsign/", env!("CARGO_PKG_VERSION"));
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/gate.md")]
+struct Manual;

@@ -1,0 +1,115 @@
+//! What an origin answered when asked for its robots.txt.
+
+use std::time::SystemTime;
+
+use doorsign::robots::{Access, MAX_URL_BYTES};
+use doorsign::{Agent, Dialect, Reason, RobotsTxt, Rules, Verdict};
+use reqwest::header::HeaderMap;
+use url::Url;
+
+use crate::Error;
+
+/// One request on the way to a robots.txt, and the head of its answer.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Exchange {
+    /// What was asked for.
+    pub url: Url,
+    /// When the answer came.
+    pub time: SystemTime,
+    /// Its status.
+    pub status: u16,
+    /// Its headers.
+    pub headers: HeaderMap,
+}
+
+/// How the request for a robots.txt ended.
+#[derive(Clone, Debug)]
+pub enum Answer {
+    /// With this status, after any redirects.
+    Status(u16),
+    /// With no whole answer.
+    Failed(Error),
+    /// Before it began: the origin's address is not public.
+    Refused(Error),
+}
+
+/// An origin's robots.txt, or what stands in its place.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Robots {
+    /// The address first asked.
+    pub url: Url,
+    /// How the request ended.
+    pub answer: Answer,
+    /// Each redirect, then the last answer.
+    pub exchanges: Vec<Exchange>,
+    /// The file. Empty unless the status was 2xx.
+    pub file: RobotsTxt,
+    /// The part of it that binds the gate's own robot.
+    pub rules: Rules,
+}
+
+impl Robots {
+    /// A robots.txt that did not come over the network, such as a draft or one in a site's folder.
+    pub fn local(url: Url, answer: Answer, body: &[u8], agent: &Agent) -> Self {
+        Self {
+            url,
+            answer,
+            exchanges: Vec::new(),
+            file: RobotsTxt::parse(body),
+            rules: Rules::parse(body, agent),
+        }
+    }
+
+    /// Why the site could not be asked or did not say, if so.
+    pub fn failure(&self) -> Option<Error> {
+        match &self.answer {
+            Answer::Status(status) => (Dialect::Standard.access(*status) == Access::Unreachable)
+                .then(|| Error::Unreachable(format!("HTTP {status}"))),
+            Answer::Failed(error) => Some(Error::Unreachable(error.to_string())),
+            Answer::Refused(error) => Some(error.clone()),
+        }
+    }
+
+    /// What decides every URL of the origin, if the rules do not.
+    pub fn blanket_reason(&self, dialect: Dialect) -> Option<Reason> {
+        match self.answer {
+            Answer::Status(status) => dialect.access(status).reason(),
+            Answer::Failed(_) => Some(Reason::Unreachable),
+            Answer::Refused(_) => Some(Reason::PrivateAddress),
+        }
+    }
+
+    /// The verdict on a URL of this origin for the gate's own robot.
+    pub fn check(&self, url: &str) -> Verdict {
+        self.check_with(&self.rules, url)
+    }
+
+    /// The verdict for another robot, whose rules come from [`file`](Self::file).
+    pub fn check_with(&self, rules: &Rules, url: &str) -> Verdict {
+        match self.blanket_reason(rules.dialect()) {
+            Some(reason) if url.len() <= MAX_URL_BYTES => Verdict::without_rules(reason, rules.dialect()),
+            _ => rules.check(url),
+        }
+    }
+
+    /// `Ok` if the gate's own robot may fetch the URL.
+    pub fn admit(&self, url: &str) -> Result<(), Error> {
+        if self.blanket_reason(self.rules.dialect()).is_none_or(Reason::allows) && self.rules.allows(url) {
+            return Ok(());
+        }
+        Err(self.failure().unwrap_or_else(|| Error::Disallowed(Box::new(self.check(url)))))
+    }
+
+    pub(crate) fn memory_bytes(&self) -> usize {
+        let head = |exchange: &Exchange| {
+            let headers =
+                exchange.headers.iter().map(|(name, value)| name.as_str().len() + value.len() + 128);
+            exchange.url.as_str().len() + headers.sum::<usize>()
+        };
+        1024 + self.file.memory_bytes()
+            + self.rules.memory_bytes()
+            + self.exchanges.iter().map(head).sum::<usize>()
+    }
+}

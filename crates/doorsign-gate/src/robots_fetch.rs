@@ -1,0 +1,63 @@
+//! Asks an origin for its robots.txt.
+
+use std::time::SystemTime;
+
+use doorsign::robots::MAX_FILE_BYTES;
+use reqwest::header::{HeaderMap, HeaderValue};
+use url::Url;
+
+use crate::robots::{Answer, Exchange, Robots};
+use crate::{Error, Gate};
+
+const MOST_REDIRECTS: usize = 5;
+
+impl Gate {
+    pub(crate) async fn fetch_robots(&self, of: &Url) -> Robots {
+        let mut url = of.clone();
+        url.set_path("/robots.txt");
+        url.set_query(None);
+        url.set_fragment(None);
+        // Robots come without credentials, so that is the file that counts.
+        let _ = (url.set_username(""), url.set_password(None));
+        let mut exchanges = Vec::new();
+        let (answer, body) = match self.follow_robots(url.clone(), &mut exchanges).await {
+            Ok((status, body)) => (Answer::Status(status), body),
+            Err(error @ Error::PrivateAddress(_)) if exchanges.is_empty() => {
+                (Answer::Refused(error), Vec::new())
+            }
+            Err(error) => (Answer::Failed(error), Vec::new()),
+        };
+        let robots = Robots { exchanges, ..Robots::local(url, answer, &body, self.agent()) };
+        self.0.pacer.host(of).remember_pace(robots.rules.records());
+        robots
+    }
+
+    async fn follow_robots(
+        &self,
+        mut url: Url,
+        exchanges: &mut Vec<Exchange>,
+    ) -> Result<(u16, Vec<u8>), Error> {
+        let settings = &self.0.settings;
+        for _ in 0..=MOST_REDIRECTS {
+            let permit = self.0.pacer.host(&url).permit(&url, settings, None).await?;
+            let response = self.send(&url, permit, HeaderMap::new(), settings.timeout).await?;
+            let (status, headers) = (response.status(), owned(response.headers()));
+            exchanges.push(Exchange { url, time: SystemTime::now(), status, headers });
+            match response.redirect() {
+                Some(target) => url = target?,
+                // One byte more than the limit lets the parser see that the file was cut.
+                None if (200..300).contains(&status) => {
+                    return Ok((status, response.body(MAX_FILE_BYTES + 1).await?.bytes));
+                }
+                None => return Ok((status, Vec::new())),
+            }
+        }
+        Err(Error::Redirect(format!("more than {MOST_REDIRECTS} redirects")))
+    }
+}
+
+/// Header values are slices of the connection's read buffer, which a cached copy must not keep alive.
+fn owned(headers: &HeaderMap) -> HeaderMap {
+    let copy = |value: &HeaderValue| HeaderValue::from_bytes(value.as_bytes()).ok();
+    headers.iter().filter_map(|(name, value)| Some((name.clone(), copy(value)?))).collect()
+}
