@@ -18,8 +18,15 @@
 //! touches no network, file or clock: `doorsign-gate` fetches, caches and paces.
 
 pub mod agent;
+#[cfg(any(feature = "page", feature = "sitemap"))]
+pub mod date;
+#[cfg(feature = "page")]
+pub mod page;
 pub mod records;
 pub mod robots;
+#[cfg(feature = "sitemap")]
+pub mod sitemap;
+pub mod usage;
 
 pub use agent::Agent;
 pub use robots::{Dialect, GroupKind, Reason, RobotsTxt, Rules, Verdict};

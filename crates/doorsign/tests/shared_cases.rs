@@ -73,3 +73,46 @@ fn robots_cases() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs DOORSIGN_SHARED"]
+fn page_cases() {
+    use doorsign::page::{Page, Parts};
+    for case in cases("cases/reported.jsonl").iter().filter(|case| case["kind"] == "page") {
+        let headers = case["headers"].as_array().unwrap().iter().map(|pair| (text(&pair[0]), text(&pair[1])));
+        let page = Page::read(
+            &"https://example.com/dir/page.html".parse().unwrap(),
+            headers,
+            &bytes(case, "html"),
+            Parts::LINKS,
+        );
+        let may = page.permissions(&Agent::new(text(&case["agent"])), Some(doorsign::date::Timestamp::now()));
+        assert!(may.index == case["index"] && may.follow == case["follow"], "{case}");
+        let links: Value = page.followable_links(&may).iter().map(|url| url.as_str()).collect();
+        assert!(case.get("links").is_none_or(|expected| *expected == links), "{case}");
+    }
+}
+
+fn sitemap_urls(body: &[u8]) -> Vec<String> {
+    use doorsign::sitemap::{Item, Reader};
+    let items = Reader::new(body, "https://example.com/sitemap.xml".parse().ok());
+    items
+        .filter_map(
+            |item| if let Item::Url(entry) | Item::Sitemap(entry) = item { Some(entry.loc) } else { None },
+        )
+        .collect()
+}
+
+#[test]
+#[ignore = "needs DOORSIGN_SHARED"]
+fn sitemap_cases() {
+    for case in cases("cases/reported.jsonl").iter().filter(|case| case["kind"] == "sitemap") {
+        assert_eq!(Value::from(sitemap_urls(&bytes(case, "body"))), case["urls"], "{case}");
+    }
+    for file in std::fs::read_dir(shared("corpus/sitemaps")).unwrap().map(|entry| entry.unwrap().path()) {
+        let body = std::fs::read(&file).unwrap();
+        let count = |mark| String::from_utf8_lossy(&body).matches(mark).count();
+        let closed: usize = ["</url>", "</sit:url>", "</sitemap>", "</entry>"].map(count).iter().sum();
+        assert!(sitemap_urls(&body).len() >= closed.max(1), "{}", file.display());
+    }
+}

@@ -168,12 +168,15 @@ impl Layout {
             (0..cells.len()).filter(|&column| starts_like_url(cells[column].as_bytes())).collect()
         };
         let rows: Vec<_> = rows.iter().filter(|row| !row.text.starts_with(b"#")).collect();
-        let split = |row: &Examined| {
+        let split = |at: usize, row: &Examined| {
             let all = SEPARATORS.into_iter().map(|separator| (separator, row.cells(separator)));
-            all.filter(|(_, cells)| !urls_in(cells).is_empty()).max_by_key(|(_, cells)| cells.len())
+            let fits_row_above =
+                |separator, width| width > 1 && at > 0 && rows[at - 1].cells(separator).len() == width;
+            all.filter(|(_, cells)| !urls_in(cells).is_empty())
+                .max_by_key(|(separator, cells)| (fits_row_above(*separator, cells.len()), cells.len()))
         };
         let (position, (separator, cells)) =
-            rows.iter().enumerate().find_map(|(at, row)| Some((at, split(row)?)))?;
+            rows.iter().enumerate().find_map(|(at, row)| Some((at, split(at, row)?)))?;
         let above = position.checked_sub(1).map(|above| (rows[above].cells(separator), rows[above].next));
         let header = above.filter(|(names, _)| names.len() == cells.len());
         if cells.len() == 1 || header.is_none() && starts_like_url(rows[position].text) {

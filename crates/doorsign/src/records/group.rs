@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::timing::{RequestRate, TimeWindow, parse_period, parse_seconds};
 use crate::Dialect;
 use crate::robots::{Key, Pattern};
+use crate::usage::UsageRecord;
 
 /// A Noindex or DontIndex record: fetch these paths, but do not index them.
 ///
@@ -27,6 +28,7 @@ enum Record {
     VisitTime(TimeWindow),
     RevisitAfter(Duration),
     Noindex(Noindex),
+    Usage(UsageRecord),
 }
 
 /// What a file tells one robot besides which paths are open. Values that make no sense are left out.
@@ -59,13 +61,14 @@ impl GroupRecords {
             Key::RevisitAfter => parse_period(&text()).map(Record::RevisitAfter),
             Key::Noindex => Pattern::new(value, Dialect::Standard)
                 .map(|pattern| Record::Noindex(Noindex { line, pattern })),
-            _ => None,
+            _ => Some(Record::Usage(UsageRecord::parse(key, line, &text()))),
         });
     }
 
     pub(crate) fn memory_bytes(&self) -> usize {
         let patterns: usize = self.noindexes().map(|record| record.pattern.text().len()).sum();
-        size_of::<Self>() + self.rarer.capacity() * size_of::<Record>() + patterns
+        let statements: usize = self.usage_records().map(|record| 2 * record.text.len()).sum();
+        size_of::<Self>() + statements + self.rarer.capacity() * size_of::<Record>() + patterns
     }
 
     /// The longest Crawl-delay.
@@ -100,6 +103,13 @@ impl GroupRecords {
         self.rarer
             .iter()
             .filter_map(|record| if let Record::Noindex(noindex) = record { Some(noindex) } else { None })
+    }
+
+    /// Every Content-Usage and Content-Signal record. [`Usage`](crate::usage::Usage) applies them.
+    pub fn usage_records(&self) -> impl Iterator<Item = &UsageRecord> {
+        self.rarer
+            .iter()
+            .filter_map(|record| if let Record::Usage(usage) = record { Some(usage) } else { None })
     }
 
     /// The first Noindex record that covers a URL.

@@ -1,0 +1,41 @@
+//! Reads and writes sitemaps.
+//!
+//! [`Reader`] streams URL sets, indexes, text, RSS, Atom and ALIWEB's site.idx, gzipped or not, told apart by content.
+//! It recovers from what real files get wrong and reports each [`Fault`] with its position.
+//!
+//! ```
+//! use doorsign::sitemap::{Item, Reader};
+//!
+//! let xml = r#"<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">
+//!   <url><loc>https://example.com/a</loc><lastmod>yesterday</lastmod></url>
+//! </urlset>"#;
+//! let items: Vec<Item> = Reader::new(xml.as_bytes(), None).collect();
+//! assert!(matches!(&items[0], Item::Fault(fault) if fault.position.line == 2));
+//! assert!(matches!(&items[1], Item::Url(entry) if entry.loc == "https://example.com/a" && entry.lastmod.is_none()));
+//! ```
+
+mod entry;
+mod extensions;
+mod fault;
+mod fields;
+mod lines;
+mod namespaces;
+mod reader;
+mod scope;
+mod structure;
+mod window;
+mod writer;
+mod xml;
+
+pub use entry::{Alternate, ChangeFrequency, Entry, News, Video};
+pub use fault::{Fault, FaultKind, Position};
+pub use reader::{Format, Item, Reader};
+pub use scope::Scope;
+pub use writer::{File, Writer};
+
+/// The most bytes of a sitemap, after decompression.
+pub const MAX_BYTES: usize = 50 << 20;
+/// The most entries that the protocol allows in a file.
+pub const MAX_ENTRIES: usize = 50_000;
+/// The longest URL that the protocol allows.
+pub const MAX_URL_CHARACTERS: usize = 2048;

@@ -1,0 +1,174 @@
+//! What a site says about the use of its content: for search, as input to AI, and for AI training.
+//!
+//! None of this changes what may be fetched.
+//!
+//! ```
+//! use doorsign::usage::{Usage, Use};
+//! use doorsign::{Agent, Rules};
+//!
+//! let body = "User-agent: *\nContent-Signal: search=yes\nContent-Usage: /art/ train-ai=n\nAllow: /";
+//! let usage = Usage::of_rules(&Rules::parse(body, &Agent::new("ExampleBot")), "/art/1.png");
+//! assert_eq!(Use::ALL.map(|what| usage.allows(what)), [Some(true), None, Some(false)]);
+//! assert_eq!(usage.deciding(Use::AiTraining).unwrap().source, "robots.txt line 3: Content-Usage: /art/ train-ai=n");
+//! ```
+
+mod record;
+mod statement;
+#[cfg(feature = "page")]
+mod tdm_file;
+
+use std::str::FromStr;
+
+pub use record::UsageRecord;
+pub(crate) use statement::Statement;
+#[cfg(feature = "page")]
+pub use tdm_file::TdmFile;
+
+use crate::Rules;
+use crate::robots::Key;
+
+/// A use of content.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Use {
+    /// Finding it and linking to it, with excerpts.
+    Search,
+    /// Giving it to a model that is answering a question.
+    AiInput,
+    /// Training a model on it.
+    AiTraining,
+}
+
+impl Use {
+    /// Every use.
+    pub const ALL: [Self; 3] = [Self::Search, Self::AiInput, Self::AiTraining];
+
+    /// The name that the command line takes.
+    pub fn name(self) -> &'static str {
+        ["search", "ai-input", "ai-training"][self as usize]
+    }
+}
+
+impl FromStr for Use {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let found =
+            Self::ALL.into_iter().find(|what| what.name().eq_ignore_ascii_case(&text.replace('_', "-")));
+        found.ok_or_else(|| format!("{text:?} is not a use; give search, ai-input or ai-training"))
+    }
+}
+
+/// One sign's word on one use.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Signal {
+    /// The use.
+    pub what: Use,
+    /// Yes or no.
+    pub allowed: bool,
+    /// Where it was said, and in what words.
+    pub source: String,
+}
+
+/// Everything that is said about the use of one URL.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Usage {
+    signals: Vec<Signal>,
+    /// TDMRep's file, header and meta tag override one another, so only the last counts.
+    reservation: Option<Signal>,
+    tdm_policy: Option<String>,
+    licenses: Vec<String>,
+}
+
+impl Usage {
+    /// What robots.txt says to the robot about a URL. Of each kind of record, those with the longest path count.
+    pub fn of_rules(rules: &Rules, url: &str) -> Self {
+        let mut usage = Self::default();
+        for record in UsageRecord::governing(rules, url) {
+            usage.add(record.statement, || {
+                format!("robots.txt line {}: {}: {}", record.line, record.key.name(), record.text)
+            });
+        }
+        usage
+    }
+
+    pub(crate) fn add(&mut self, statement: Statement, source: impl Fn() -> String) {
+        let stated = Use::ALL.into_iter().zip(statement).filter_map(|(what, allowed)| Some((what, allowed?)));
+        self.signals.extend(stated.map(|(what, allowed)| Signal { what, allowed, source: source() }));
+    }
+
+    /// Takes in a Content-Usage or Content-Signal response header, and passes over any other.
+    pub fn add_header(&mut self, name: &str, value: &str) {
+        for key in [Key::ContentUsage, Key::ContentSignal]
+            .into_iter()
+            .filter(|key| name.eq_ignore_ascii_case(key.name()))
+        {
+            self.add(statement::parse(key, value).unwrap_or_default(), || {
+                format!("header {}: {value}", key.name())
+            });
+        }
+    }
+
+    /// Takes in a TDMRep reservation, in place of any earlier one. Reserved rights mean no AI training.
+    pub fn reserve(&mut self, reserved: bool, policy: Option<&str>, place: &str) {
+        let source = format!("{place}: tdm-reservation {}", u8::from(reserved));
+        self.reservation = Some(Signal { what: Use::AiTraining, allowed: !reserved, source });
+        self.tdm_policy = policy.map(str::to_owned).or(self.tdm_policy.take()).filter(|_| reserved);
+    }
+
+    /// Takes in the addresses of RSL licences.
+    pub fn add_licenses(&mut self, urls: impl IntoIterator<Item = String>) {
+        let mut known: std::collections::HashSet<String> = self.licenses.iter().cloned().collect();
+        self.licenses.extend(urls.into_iter().filter(|url| known.insert(url.clone())));
+    }
+
+    /// Every signal, deciding or not.
+    pub fn signals(&self) -> impl Iterator<Item = &Signal> {
+        self.signals.iter().chain(&self.reservation)
+    }
+
+    /// The first no or, failing that, the first yes.
+    pub fn deciding(&self, what: Use) -> Option<&Signal> {
+        self.signals().filter(|signal| signal.what == what).min_by_key(|signal| signal.allowed)
+    }
+
+    /// Yes, no, or `None` for unstated.
+    pub fn allows(&self, what: Use) -> Option<bool> {
+        self.deciding(what).map(|signal| signal.allowed)
+    }
+
+    /// The addresses of RSL licences. doorsign does not read them.
+    pub fn licenses(&self) -> &[String] {
+        &self.licenses
+    }
+
+    /// The address of the terms on which reserved rights can be had.
+    pub fn tdm_policy(&self) -> Option<&str> {
+        self.tdm_policy.as_deref()
+    }
+
+    /// Whether nothing at all is said.
+    pub fn is_empty(&self) -> bool {
+        self.signals().next().is_none() && self.licenses.is_empty()
+    }
+}
+
+#[cfg(feature = "page")]
+impl serde::Serialize for Usage {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        use serde::ser::SerializeMap;
+        let keys = || ["search", "ai_input", "ai_training"].into_iter().zip(Use::ALL);
+        let mut map = serializer.serialize_map(None)?;
+        for (key, what) in keys() {
+            map.serialize_entry(
+                key,
+                self.allows(what).map_or("unstated", |allowed| if allowed { "yes" } else { "no" }),
+            )?;
+        }
+        let sources = keys().filter_map(|(key, what)| Some((key, &self.deciding(what)?.source)));
+        map.serialize_entry("sources", &sources.collect::<std::collections::BTreeMap<_, _>>())?;
+        map.serialize_entry("licenses", &self.licenses)?;
+        map.serialize_entry("tdm_policy", &self.tdm_policy)?;
+        map.end()
+    }
+}

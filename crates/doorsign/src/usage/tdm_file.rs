@@ -1,0 +1,51 @@
+//! `/.well-known/tdmrep.json`.
+
+use serde_json::Value;
+
+use super::Usage;
+use crate::Dialect;
+use crate::robots::Pattern;
+
+/// A site's TDMRep file. The first entry that matches a URL counts.
+///
+/// ```
+/// use doorsign::usage::{TdmFile, Usage, Use};
+/// let file = TdmFile::parse(br#"[{"location": "/art/", "tdm-reservation": 1}]"#).unwrap();
+/// let mut usage = Usage::default();
+/// file.apply("https://example.com/art/1.png", &mut usage);
+/// assert_eq!(usage.allows(Use::AiTraining), Some(false));
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct TdmFile(Vec<(Pattern, Option<bool>, Option<String>)>);
+
+impl TdmFile {
+    /// Where a site keeps the file.
+    pub const PATH: &str = "/.well-known/tdmrep.json";
+    /// The most bytes of it worth reading.
+    pub const MAX_BYTES: usize = 4 << 20;
+
+    /// Fails if the bytes are not a JSON array. Entries with no location are passed over.
+    pub fn parse(body: &[u8]) -> Result<Self, String> {
+        let text = encoding_rs::UTF_8.decode(body).0;
+        let entries: Vec<Value> =
+            serde_json::from_str(&text).map_err(|error| format!("not a JSON array: {error}"))?;
+        let read = |entry: &Value| {
+            let reserved = match entry["tdm-reservation"].to_string().trim_matches('"') {
+                "1" => Some(true),
+                "0" => Some(false),
+                _ => None,
+            };
+            let location = Pattern::new(entry["location"].as_str()?, Dialect::Standard)?;
+            Some((location, reserved, entry["tdm-policy"].as_str().map(str::to_owned)))
+        };
+        Ok(Self(entries.iter().filter_map(read).collect()))
+    }
+
+    /// Adds what the file says of a URL. Do this before adding the page's own signals, which override it.
+    pub fn apply(&self, url: &str, usage: &mut Usage) {
+        if let Some((_, Some(reserved), policy)) = self.0.iter().find(|(location, ..)| location.matches(url))
+        {
+            usage.reserve(*reserved, policy.as_deref(), Self::PATH);
+        }
+    }
+}
