@@ -3,7 +3,10 @@
 mod check;
 mod options;
 mod output;
+mod page;
 mod robots_source;
+mod sitemap;
+mod usage;
 
 use std::ffi::OsString;
 use std::io;
@@ -24,6 +27,11 @@ struct Arguments {
 enum Command {
     /// Say whether a robot may fetch a URL, and why
     Check(check::Arguments),
+    /// Say whether a page may be indexed, followed and used, and why
+    Page(page::Arguments),
+    /// List a sitemap's URLs, or write a sitemap
+    #[command(subcommand)]
+    Sitemap(sitemap::Command),
 }
 
 /// How a command ended. The worst outcome is the exit status.
@@ -53,6 +61,8 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
     };
     let result = match arguments.command {
         Command::Check(arguments) => check::run(&arguments),
+        Command::Page(arguments) => page::run(&arguments),
+        Command::Sitemap(command) => sitemap::run(&command),
     };
     match result {
         Ok(outcome) => outcome as u8,

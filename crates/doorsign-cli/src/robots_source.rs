@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::Result;
 use doorsign::Agent;
 use doorsign::robots::MAX_FILE_BYTES;
 use doorsign_gate::{Answer, Robots, Url};
@@ -28,13 +28,7 @@ pub fn load(source: &str, options: &NetworkOptions) -> Result<Arc<Robots>> {
     if is_sites_own(&url) {
         return Ok(network.wait(network.gate.robots(&url)));
     }
-    let failed = |error| anyhow!("cannot fetch {url}: {}", Network::advice(&error));
-    let response = network.wait(network.gate.get(&url).follow_redirects()).map_err(failed)?;
-    if !(200..300).contains(&response.status()) {
-        bail!("cannot fetch {url}: HTTP {}", response.status());
-    }
-    let body = network.wait(response.body(MAX_FILE_BYTES + 1)).map_err(failed)?;
-    Ok(local(url, &body.bytes))
+    Ok(local(url.clone(), &network.download(&url, MAX_FILE_BYTES)?))
 }
 
 /// What the user should know of a robots.txt before trusting verdicts from it.

@@ -125,6 +125,13 @@ impl Response {
         self.inner.headers()
     }
 
+    /// The headers as text, repeated ones apart, as [`doorsign`]'s page reader takes them.
+    pub fn header_pairs(&self) -> Vec<(String, String)> {
+        let pair =
+            |(name, value): (&HeaderName, &HeaderValue)| (name.to_string(), url_text(value.as_bytes()));
+        self.headers().iter().map(pair).collect()
+    }
+
     /// Where a redirect leads. `None` if the answer is not one.
     pub fn redirect(&self) -> Option<Result<Url, Error>> {
         let target = || {
@@ -167,10 +174,10 @@ impl Response {
     }
 }
 
-/// Servers put raw bytes of any charset in Location, and expect the same bytes back.
+/// Servers put raw bytes of any charset in Location and Link, and expect the same bytes back.
 fn url_text(bytes: &[u8]) -> String {
     let piece = |chunk: std::str::Utf8Chunk| {
         chunk.invalid().iter().fold(chunk.valid().to_owned(), |text, byte| format!("{text}%{byte:02X}"))
     };
-    bytes.utf8_chunks().map(piece).collect()
+    str::from_utf8(bytes).map_or_else(|_| bytes.utf8_chunks().map(piece).collect(), str::to_owned)
 }

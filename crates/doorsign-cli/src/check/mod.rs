@@ -17,7 +17,7 @@ use self::report::Report;
 use self::site::Site;
 use crate::options::{AgentOptions, Network, NetworkOptions};
 use crate::output::{FormatOption, Notes};
-use crate::{Outcome, robots_source};
+use crate::{Outcome, robots_source, usage};
 
 const SITES_AT_ONCE: usize = 32;
 
@@ -39,6 +39,9 @@ pub struct Arguments {
     /// Judge by this robots.txt instead of each site's live one
     #[arg(long, value_name = "FILE|URL")]
     robots: Option<String>,
+    /// Also apply this TDMRep file to the AI-use answers
+    #[arg(long, value_name = "FILE|URL")]
+    tdmrep: Option<String>,
     #[command(flatten)]
     agents: AgentOptions,
     #[command(flatten)]
@@ -74,7 +77,8 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         }
     };
     let is_test = tables.iter().any(|table| questions::is_test(table.layout()));
-    let mut report = Report::new(arguments.output.format, reader.default_agents(), is_test)?;
+    let tdm = usage::load_tdm_file(arguments.tdmrep.as_deref(), &arguments.network)?;
+    let mut report = Report::new(arguments.output.format, reader.default_agents(), is_test, tdm)?;
     sites.answer(&reader.of_arguments(&targets), &mut report)?;
     for mut table in tables {
         while let Some(block) = table.next_block()? {

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::rc::Rc;
 
 use doorsign::Verdict;
+use doorsign::usage::TdmFile;
 
 use super::questions::Question;
 use super::site::{Reading, Site};
@@ -11,7 +12,7 @@ use crate::Outcome;
 use crate::options::NamedAgent;
 use crate::output::{self, BAD, BOLD, DIM, Format, GOOD, Paint, Rows, Safe, WARN, count};
 
-const COLUMNS: [&str; 11] = [
+const COLUMNS: [&str; 12] = [
     "url",
     "agent",
     "allowed",
@@ -22,6 +23,7 @@ const COLUMNS: [&str; 11] = [
     "crawl_delay",
     "group",
     "cut",
+    "usage",
     "expected",
 ];
 /// More robots than this are listed under each URL instead.
@@ -31,6 +33,7 @@ pub struct Report {
     rows: Rows,
     default_agents: Rc<[NamedAgent]>,
     is_test: bool,
+    tdm: TdmFile,
     grid_started: bool,
     answers: u64,
     failures: u64,
@@ -47,9 +50,14 @@ fn word(allowed: bool) -> Paint<&'static str> {
 }
 
 impl Report {
-    pub fn new(format: Format, default_agents: Rc<[NamedAgent]>, is_test: bool) -> io::Result<Self> {
+    pub fn new(
+        format: Format,
+        default_agents: Rc<[NamedAgent]>,
+        is_test: bool,
+        tdm: TdmFile,
+    ) -> io::Result<Self> {
         let rows = Rows::new(format, &COLUMNS[..COLUMNS.len() - usize::from(!is_test)])?;
-        Ok(Self { rows, default_agents, is_test, grid_started: false, answers: 0, failures: 0 })
+        Ok(Self { rows, default_agents, is_test, tdm, grid_started: false, answers: 0, failures: 0 })
     }
 
     pub fn add(&mut self, question: &Question, site: &mut Site) -> io::Result<()> {
@@ -85,6 +93,7 @@ impl Report {
             &delay,
             &verdict.group.name(),
             &verdict.cut,
+            &Some(reading.usage(&question.url, &self.tdm)).filter(|usage| !usage.is_empty()),
             &question.expected,
         ])
     }
@@ -154,9 +163,19 @@ impl Report {
 
     /// What else the reader should know of these verdicts.
     fn remarks(&mut self, question: &Question, answers: &[Answer], indent: usize) -> io::Result<()> {
+        let usage = |answer: &Answer| {
+            Some(crate::usage::lines(&answer.reading.usage(&question.url, &self.tdm)))
+                .filter(|lines| !lines.is_empty())
+        };
+        let whom = |names| if answers.len() > 1 { format!(" for {names}") } else { String::new() };
+        for (lines, names) in grouped(answers, usage) {
+            for line in lines {
+                writeln!(self.rows.out, "{:indent$}{}{}", "", Safe(line), Safe(whom(names.clone())))?;
+            }
+        }
         let google = |answer: &Answer| answer.reading.google_otherwise(&question.url, &answer.verdict);
         for (verdict, names) in grouped(answers, google) {
-            let whom = if answers.len() > 1 { format!(" for {names}") } else { String::new() };
+            let whom = whom(names);
             let remark = format!("Google would {} it{whom}:", if verdict.allowed { "allow" } else { "deny" });
             writeln!(self.rows.out, "{:indent$}{} {}", "", Paint(WARN, Safe(remark)), Safe(verdict))?;
         }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use doorsign::usage::{TdmFile, Usage};
 use doorsign::{Agent, Dialect, Rules, Verdict};
 use doorsign_gate::{Answer, Robots, Url};
 
@@ -21,6 +22,7 @@ pub struct Reading {
     pub robots: Arc<Robots>,
     pub rules: Rules,
     agent: Agent,
+    licenses: Vec<String>,
     /// The plain readings in the robot's dialect and in Google's.
     plain: OnceCell<[Rules; 2]>,
 }
@@ -44,8 +46,13 @@ impl Site {
             self.readings.clear();
         }
         let (robots, agent) = (self.robots.clone(), named.agent.clone());
-        let reading =
-            Rc::new(Reading { rules: robots.file.rules(&agent), robots, agent, plain: OnceCell::new() });
+        let reading = Rc::new(Reading {
+            licenses: robots.file.licenses(),
+            rules: robots.file.rules(&agent),
+            robots,
+            agent,
+            plain: OnceCell::new(),
+        });
         self.readings.entry(named.typed.clone()).or_insert(reading).clone()
     }
 }
@@ -53,6 +60,13 @@ impl Site {
 impl Reading {
     pub fn check(&self, url: &str) -> Verdict {
         self.robots.check_with(&self.rules, url)
+    }
+
+    pub fn usage(&self, url: &str, tdm: &TdmFile) -> Usage {
+        let mut usage = Usage::of_rules(&self.rules, url);
+        usage.add_licenses(self.licenses.iter().cloned());
+        tdm.apply(url, &mut usage);
+        usage
     }
 
     /// Google's verdict on the same file and name, where its way of reading changes the answer.

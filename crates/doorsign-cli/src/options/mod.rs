@@ -12,3 +12,7 @@ pub fn seconds(text: &str) -> Result<Duration, String> {
     doorsign::records::parse_seconds(text)
         .ok_or_else(|| "give a number of seconds, such as 30 or 0.5".to_owned())
 }
+
+pub fn url(text: &str) -> Result<doorsign_gate::Url, doorsign_gate::Error> {
+    doorsign_gate::parse_url(text)
+}

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow, ensure};
 use doorsign_gate::{Error, Gate, GateBuilder, Url, parse_url};
 
 use crate::output;
@@ -51,6 +51,17 @@ impl Network {
 
     pub fn wait<T>(&self, work: impl Future<Output = T>) -> T {
         self.runtime.as_ref().expect("taken only on drop").block_on(work)
+    }
+
+    /// The first `limit` bytes of a file that must exist, and one more if there is one.
+    pub fn download(&self, url: &Url, limit: usize) -> Result<Vec<u8>> {
+        let response = self.wait(self.gate.get(url).follow_redirects()).map_err(Self::failure(url))?;
+        ensure!((200..300).contains(&response.status()), "cannot fetch {url}: HTTP {}", response.status());
+        Ok(self.wait(response.body(limit + 1)).map_err(Self::failure(url))?.bytes)
+    }
+
+    pub fn failure(url: &Url) -> impl Fn(Error) -> anyhow::Error {
+        move |error| anyhow!("cannot fetch {url}: {}", Self::advice(&error))
     }
 
     /// The error's text, with the option that mends it.

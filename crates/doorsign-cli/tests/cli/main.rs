@@ -2,4 +2,6 @@
 
 mod check;
 mod docs;
+mod page;
 mod run;
+mod sitemap;

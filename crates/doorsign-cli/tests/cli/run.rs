@@ -39,6 +39,10 @@ impl Folder {
         fs::write(self.path(name), bytes).unwrap();
     }
 
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
     /// `line` is split as a shell would. It may start with `NAME=value` words, and end in `< FILE`.
     pub fn command(&self, line: &str) -> Command {
         let (line, input) = line.rsplit_once(" < ").map_or((line, None), |(line, input)| (line, Some(input)));

@@ -106,6 +106,15 @@ impl Directive {
                 .any(|own| own.eq_ignore_ascii_case(name) && operator(own) == operator(agent.name()))
     }
 
+    /// Why the directive will not do what it seems to for this robot, if so.
+    pub fn caveat(&self, agent: &Agent) -> Option<String> {
+        match self.rule {
+            Rule::Unknown => Some(format!("{self} is not a known directive")),
+            Rule::Invalid => Some(format!("{self} has a value that makes no sense, so it is void")),
+            _ => self.is_ignored_by(agent).then(|| format!("{agent} is known to ignore {self}")),
+        }
+    }
+
     /// Whether the catalogue says that the robot pays it no heed.
     pub fn is_ignored_by(&self, agent: &Agent) -> bool {
         agent.robot().is_some_and(|robot| match self.source {

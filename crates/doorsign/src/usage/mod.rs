@@ -118,8 +118,9 @@ impl Usage {
 
     /// Takes in the addresses of RSL licences.
     pub fn add_licenses(&mut self, urls: impl IntoIterator<Item = String>) {
-        let mut known: std::collections::HashSet<String> = self.licenses.iter().cloned().collect();
-        self.licenses.extend(urls.into_iter().filter(|url| known.insert(url.clone())));
+        self.licenses.extend(urls);
+        self.licenses.sort();
+        self.licenses.dedup();
     }
 
     /// Every signal, deciding or not.

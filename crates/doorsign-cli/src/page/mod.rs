@@ -1,0 +1,169 @@
+//! `doorsign page`: may this page be indexed, followed and used?
+
+mod report;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use doorsign::date::Timestamp;
+use doorsign::page::{MAX_PAGE_BYTES, Page, Parts, Permissions};
+use doorsign::usage::{TdmFile, Usage};
+use doorsign::{Agent, Verdict};
+use doorsign_gate::{Error, Robots, Url};
+
+use crate::options::{self, AgentOptions, Network, NetworkOptions, as_url};
+use crate::output::{self, FormatOption, Rows};
+use crate::{Outcome, robots_source, usage};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  doorsign page https://example.com/shop/ --agent Googlebot\n  \
+    doorsign page index.html --url https://example.com/ --header 'X-Robots-Tag: noarchive'")]
+pub struct Arguments {
+    /// The page. Reading a file makes no request
+    #[arg(value_name = "FILE|URL")]
+    page: String,
+    /// The address at which a file will be served, against which its links are resolved
+    #[arg(long, value_parser = options::url)]
+    url: Option<Url>,
+    /// A response header to judge the page with. Repeats
+    #[arg(long = "header", value_name = "'NAME: VALUE'", value_parser = header)]
+    headers: Vec<(String, String)>,
+    /// Also judge by this robots.txt; for a URL, instead of the live one
+    #[arg(long, value_name = "FILE|URL")]
+    robots: Option<String>,
+    /// Apply this TDMRep file; for a URL, instead of the site's own
+    #[arg(long, value_name = "FILE|URL")]
+    tdmrep: Option<String>,
+    /// In text, list the links that may be followed instead of counting them
+    #[arg(long)]
+    links: bool,
+    #[command(flatten)]
+    agents: AgentOptions,
+    #[command(flatten)]
+    output: FormatOption,
+    #[command(flatten)]
+    network: NetworkOptions,
+}
+
+fn header(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once(':')
+        .map(|(name, value)| (name.to_owned(), value.to_owned()))
+        .ok_or("give a name, a colon and a value")
+}
+
+/// Everything that was read.
+struct Signs {
+    url: Url,
+    /// `None` if the gate refused it.
+    page: Option<Page>,
+    robots: Option<Arc<Robots>>,
+    tdm: TdmFile,
+}
+
+/// The answers for one robot.
+struct Judgement {
+    fetch: Option<Verdict>,
+    may: Option<Permissions>,
+    links: Vec<Url>,
+    usage: Usage,
+    notes: Vec<String>,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Outcome> {
+    let agents = arguments.agents.or(&["*"])?;
+    let mut signs = match as_url(&arguments.page)? {
+        Some(url) => fetch(arguments, &url)?,
+        None => read(arguments)?,
+    };
+    if let Some(source) = &arguments.robots {
+        signs.robots = Some(robots_source::load(source, &arguments.network)?);
+    }
+    if arguments.tdmrep.is_some() {
+        signs.tdm = usage::load_tdm_file(arguments.tdmrep.as_deref(), &arguments.network)?;
+    }
+    if signs.page.as_ref().is_some_and(|page| page.cut) {
+        output::warning("the page is longer than the limit of 16 MiB; the rest is not read");
+    }
+    let (mut rows, mut outcome) = (Rows::new(arguments.output.format, report::COLUMNS)?, Outcome::Fine);
+    for named in &agents {
+        let judgement = signs.judge(&named.agent);
+        let is_open = judgement.may.as_ref().is_some_and(|may| may.index && may.follow);
+        outcome = outcome.max(Outcome::found_if(
+            !is_open || judgement.fetch.as_ref().is_some_and(|verdict| !verdict.allowed),
+        ));
+        match rows.is_text() {
+            true => report::text(&mut rows.out, &signs, named, &judgement, arguments.links)?,
+            false => report::row(&mut rows, &signs, named, &judgement)?,
+        }
+    }
+    rows.finish()?;
+    Ok(outcome)
+}
+
+fn read(arguments: &Arguments) -> Result<Signs> {
+    let path = Path::new(&arguments.page);
+    let body = doorsign_files::read_limited(path, MAX_PAGE_BYTES)?;
+    let as_file = || Url::from_file_path(std::path::absolute(path).ok()?).ok();
+    let url = arguments.url.clone().or_else(as_file).context("give the page's address with --url")?;
+    let page = Page::read(&url, arguments.headers.iter().cloned(), &body, Parts::LINKS);
+    Ok(Signs { url, page: Some(page), robots: None, tdm: TdmFile::default() })
+}
+
+fn fetch(arguments: &Arguments, url: &Url) -> Result<Signs> {
+    ensure!(arguments.url.is_none(), "--url is for a page that is read from a file");
+    let network = arguments.network.connect([url])?;
+    let robots = |url| Some(network.wait(network.gate.robots(url)));
+    let response = match network.wait(network.gate.get(url).follow_redirects()) {
+        Err(refusal @ (Error::Disallowed(_) | Error::Unreachable(_))) => {
+            output::warning(format_args!(
+                "the page, or one that it redirects to, was not fetched as {}: {refusal}",
+                network.gate.agent()
+            ));
+            return Ok(Signs { url: url.clone(), page: None, robots: robots(url), tdm: TdmFile::default() });
+        }
+        result => result.map_err(Network::failure(url))?,
+    };
+    let (url, mut headers) = (response.url().clone(), response.header_pairs());
+    ensure!((200..300).contains(&response.status()), "cannot fetch {url}: HTTP {}", response.status());
+    headers.extend(arguments.headers.iter().cloned());
+    let mut page = Page::read(&url, headers.clone(), b"", Parts::LINKS);
+    if page.is_html {
+        let body = network.wait(response.body(MAX_PAGE_BYTES + 1)).map_err(Network::failure(&url))?;
+        page = Page::read(&url, headers, &body.bytes, Parts::LINKS);
+    } else {
+        drop(response);
+    }
+    // Most sites have no such file, and many answer any address with a page.
+    let own_file = || {
+        TdmFile::parse(&network.download(&url.join(TdmFile::PATH)?, TdmFile::MAX_BYTES)?)
+            .map_err(|cause| anyhow!(cause))
+    };
+    let tdm = arguments.tdmrep.is_none().then(own_file).and_then(Result::ok).unwrap_or_default();
+    Ok(Signs { robots: robots(&page.url), url, page: Some(page), tdm })
+}
+
+impl Signs {
+    fn judge(&self, agent: &Agent) -> Judgement {
+        let (url, mut page, mut usage, mut fetch) =
+            (self.url.as_str(), self.page.clone(), Usage::default(), None);
+        if let Some(robots) = &self.robots {
+            let rules = robots.file.rules(agent);
+            (fetch, usage) = (Some(robots.check_with(&rules, url)), Usage::of_rules(&rules, url));
+            usage.add_licenses(robots.file.licenses());
+            page.iter_mut().for_each(|page| page.add_robots_txt(&rules, agent));
+        }
+        self.tdm.apply(url, &mut usage);
+        let Some(page) = page else {
+            return Judgement { fetch, may: None, links: Vec::new(), usage, notes: Vec::new() };
+        };
+        page.add_usage(agent, &mut usage);
+        let may = page.permissions(agent, Some(Timestamp::now()));
+        let notes = page
+            .directives
+            .iter()
+            .filter(|directive| directive.binds(agent))
+            .filter_map(|directive| directive.caveat(agent));
+        Judgement { fetch, links: page.followable_links(&may), may: Some(may), usage, notes: notes.collect() }
+    }
+}
