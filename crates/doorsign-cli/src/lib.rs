@@ -1,6 +1,10 @@
 //! The `doorsign` command: arguments in; text, JSON and reports out. It judges nothing itself.
 
 mod check;
+mod diff;
+mod generate;
+mod lint;
+mod merge;
 mod options;
 mod output;
 mod page;
@@ -32,6 +36,14 @@ enum Command {
     /// List a sitemap's URLs, or write a sitemap
     #[command(subcommand)]
     Sitemap(sitemap::Command),
+    /// Find what a robots.txt or a sitemap gets wrong, and mend it
+    Lint(lint::Arguments),
+    /// Prove that two robots.txt files mean the same, or show URLs on which they differ
+    Diff(diff::Arguments),
+    /// Write a robots.txt from flags or a policy file
+    Generate(generate::Arguments),
+    /// Combine the robots.txt files of many authors' folders into one
+    Merge(merge::Arguments),
 }
 
 /// How a command ended. The worst outcome is the exit status.
@@ -61,6 +73,10 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
     };
     let result = match arguments.command {
         Command::Check(arguments) => check::run(&arguments),
+        Command::Lint(arguments) => lint::run(&arguments),
+        Command::Diff(arguments) => diff::run(&arguments),
+        Command::Generate(arguments) => generate::run(&arguments),
+        Command::Merge(arguments) => merge::run(&arguments),
         Command::Page(arguments) => page::run(&arguments),
         Command::Sitemap(command) => sitemap::run(&command),
     };

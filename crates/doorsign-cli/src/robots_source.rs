@@ -49,3 +49,13 @@ pub fn caveat(name: &str, robots: &Robots) -> Option<(fn(String), String)> {
     };
     Some((how, format!("{name}: {what}")))
 }
+
+/// As [`load`], for commands that have nothing to say if the site does not answer.
+pub fn load_known(source: &str, options: &NetworkOptions) -> Result<Arc<Robots>> {
+    let robots = load(source, options)?;
+    if let Some(failure) = robots.failure() {
+        anyhow::bail!("{source}: {}", Network::advice(&failure));
+    }
+    caveat(source, &robots).into_iter().for_each(|(tell, caveat)| tell(caveat));
+    Ok(robots)
+}

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use doorsign::robots::MAX_FILE_BYTES;
 use doorsign::{Agent, RobotsTxt};
-use doorsign_files::{Located, SiteFolder, read_limited};
+use doorsign_files::{Located, SiteFolder, media_type, read_limited};
 use doorsign_gate::{Answer, Robots, Url, parse_url};
 
 /// A folder that stands in for a site. Reading it never causes a request.
@@ -60,6 +60,11 @@ impl Folder {
     pub(crate) fn pages(&self) -> io::Result<Vec<(Url, PathBuf)>> {
         let address =
             |(path, file): (String, PathBuf)| Some((self.base.join(&format!("./{path}")).ok()?, file));
-        Ok(self.files.pages()?.into_iter().filter_map(address).collect())
+        Ok(self
+            .files
+            .files(|file| media_type(file) == "text/html")?
+            .into_iter()
+            .filter_map(address)
+            .collect())
     }
 }

@@ -61,17 +61,14 @@ impl SiteFolder {
         found.or_else(|| index().map(|_| Located::NeedsSlash)).unwrap_or(Located::Missing)
     }
 
-    /// Each HTML file with its URL path, less the leading slash, in order. Hidden files and folders are left out.
-    pub fn pages(&self) -> io::Result<Vec<(String, PathBuf)>> {
+    /// Each wanted file with its URL path, less the leading slash. Hidden files and links that lead outside are left out.
+    pub fn files(&self, wanted: impl Fn(&Path) -> bool) -> io::Result<Vec<(String, PathBuf)>> {
         let visible = |entry: &walkdir::DirEntry| {
             entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
         };
-        let mut pages = Vec::new();
+        let mut files = Vec::new();
         for entry in walkdir::WalkDir::new(&self.0).sort_by_file_name().into_iter().filter_entry(visible) {
             let path = entry.map_err(io::Error::from).map_err(naming(&self.0, "read"))?.into_path();
-            if media_type(&path) != "text/html" {
-                continue;
-            }
             let names = path.strip_prefix(&self.0).unwrap_or(&path).iter().map(|name| name.to_string_lossy());
             let segment = |name: &str| {
                 if INDEX_PAGES.contains(&name) {
@@ -81,11 +78,11 @@ impl SiteFolder {
                 }
             };
             let url_path = names.map(|name| segment(&name)).collect::<Vec<_>>().join("/");
-            if self.locate(&url_path) == Located::File(path.clone()) {
-                pages.push((url_path, path));
+            if wanted(&path) && self.locate(&url_path) == Located::File(path.clone()) {
+                files.push((url_path, path));
             }
         }
-        pages.sort();
-        Ok(pages)
+        files.sort();
+        Ok(files)
     }
 }

@@ -39,7 +39,7 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(options: &'a AgentOptions, takes_paths: bool) -> Result<Self> {
-        let (default_agents, bad_rows) = (options.or(&["*"])?.into(), Notes::default());
+        let (default_agents, bad_rows) = (options.or_named(["*"])?.into(), Notes::default());
         Ok(Self {
             options,
             default_agents,

@@ -20,31 +20,30 @@ pub struct NamedAgent {
 }
 
 impl AgentOptions {
-    /// The robots asked for, or those named by `otherwise`.
-    pub fn or(&self, otherwise: &[&str]) -> Result<Vec<NamedAgent>, UnknownPurpose> {
-        let typed: Vec<&str> = self.agents.iter().map(String::as_str).collect();
-        let mut all: Vec<NamedAgent> = Vec::new();
-        for text in if typed.is_empty() { otherwise } else { &typed } {
-            for named in self.expand(text)? {
-                if all.iter().all(|other| other.typed != named.typed) {
-                    all.push(named);
-                }
-            }
+    /// The robots asked for, or else those with these names.
+    pub fn or_named(
+        &self,
+        names: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<Vec<NamedAgent>, UnknownPurpose> {
+        if self.agents.is_empty() {
+            return Ok(names.into_iter().map(|name| self.named(name.as_ref())).collect());
         }
-        Ok(all)
+        let mut seen = std::collections::HashSet::new();
+        let all = self.agents.iter().map(|text| self.expand(text)).collect::<Result<Vec<_>, _>>()?;
+        Ok(all.into_iter().flatten().filter(|named| seen.insert(named.typed.clone())).collect())
     }
 
     pub fn expand(&self, text: &str) -> Result<Vec<NamedAgent>, UnknownPurpose> {
-        let named = |typed: &str| {
-            let agent = Agent::new(typed);
-            NamedAgent {
-                typed: typed.to_owned(),
-                agent: self.dialect.into_iter().fold(agent, Agent::with_dialect),
-            }
-        };
         if !text.starts_with('@') {
-            return Ok(vec![named(text)]);
+            return Ok(vec![self.named(text)]);
         }
-        Ok(Catalogue::builtin().with_purpose(text.parse()?).map(|robot| named(&robot.name)).collect())
+        Ok(Catalogue::builtin().with_purpose(text.parse()?).map(|robot| self.named(&robot.name)).collect())
+    }
+
+    fn named(&self, typed: &str) -> NamedAgent {
+        NamedAgent {
+            typed: typed.to_owned(),
+            agent: self.dialect.into_iter().fold(Agent::new(typed), Agent::with_dialect),
+        }
     }
 }

@@ -1,9 +1,11 @@
 //! Results to standard output, notes to standard error.
 
+mod destination;
 mod rows;
 mod terminal;
 
+pub use destination::deliver;
 pub use rows::{Format, FormatOption, Rows};
 pub use terminal::{
-    BAD, BOLD, DIM, GOOD, Notes, Paint, Safe, Stdout, WARN, count, error, note, stdout, warning,
+    BAD, BOLD, DIM, GOOD, Notes, Paint, Safe, WARN, count, error, names, note, stdout, warning,
 };

@@ -71,7 +71,7 @@ struct Judgement {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let agents = arguments.agents.or(&["*"])?;
+    let agents = arguments.agents.or_named(["*"])?;
     let mut signs = match as_url(&arguments.page)? {
         Some(url) => fetch(arguments, &url)?,
         None => read(arguments)?,

@@ -2,6 +2,7 @@
 
 mod check;
 mod docs;
+mod lint;
 mod page;
 mod run;
 mod sitemap;

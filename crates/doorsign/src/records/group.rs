@@ -117,6 +117,23 @@ impl GroupRecords {
         self.noindexes().find(|record| record.pattern.matches(url))
     }
 
+    /// Each record as a line of robots.txt, in one spelling.
+    pub fn lines(&self) -> Vec<String> {
+        let delay = self.crawl_delay.map(|delay| format!("Crawl-delay: {}", delay.as_secs_f64()));
+        let line = |record: &Record| match record {
+            Record::RequestRate(rate) => format!("Request-rate: {rate}"),
+            Record::VisitTime(window) => format!("Visit-time: {window}"),
+            Record::RevisitAfter(period) => {
+                format!("Revisit-after: {} days", period.as_secs_f64() / 86_400.0)
+            }
+            Record::Noindex(noindex) => {
+                format!("Noindex: {}", String::from_utf8_lossy(noindex.pattern.text()))
+            }
+            Record::Usage(usage) => format!("{}: {}", usage.key.name(), usage.text),
+        };
+        delay.into_iter().chain(self.rarer.iter().map(line)).collect()
+    }
+
     /// The least time between requests at a moment, in seconds since 1970, by Crawl-delay and Request-rate.
     pub fn interval_at(&self, unix_seconds: u64) -> Duration {
         let holds =

@@ -178,6 +178,20 @@ impl RuleSet {
         best
     }
 
+    /// Every rule that matches, perhaps more than once.
+    pub fn each_match(&self, subject: Subject, mut visit: impl FnMut(usize)) {
+        let consider = |number| {
+            let rule = self.get(number);
+            if rule.shape.matches(rule.text, subject.text) {
+                visit(number);
+            }
+        };
+        match self.index.get().or_else(|| self.index_if_due()) {
+            Some(index) => index.candidates(subject, consider),
+            None => (0..self.len()).for_each(consider),
+        }
+    }
+
     fn decide_one_by_one(
         &self,
         subject: Subject,

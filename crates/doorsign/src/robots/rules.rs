@@ -113,7 +113,7 @@ impl Rules {
     #[inline(never)]
     fn decide_normalised(&self, url: &[u8]) -> Option<Claim> {
         let text = subject_of(url, self.dialect);
-        let decoded = (self.dialect == Dialect::Standard).then(|| decode_query_delimiters(&text)).flatten();
+        let decoded = self.decoded_query(&text);
         let decide = |text: &[u8], only: Option<bool>| {
             self.decide_subject(Subject::new(text), |pattern| {
                 only.is_none_or(|only| has_query_delimiters(pattern) == only)
@@ -132,6 +132,33 @@ impl Rules {
             && subject.text == b"/robots.txt"
             && reading.exempts_robots_txt;
         (!exempt).then(|| self.set.decide(subject, reading.wildcards, wanted))
+    }
+
+    /// Visits every rule that matches a text which is already in [comparable form](super::subject_of), in no order
+    /// and perhaps more than once. For tools that reason about rules.
+    ///
+    /// ```
+    /// let rules = doorsign::Rules::parse("User-agent: *\nDisallow: /a\nAllow: /*b", &doorsign::Agent::new("a"));
+    /// let mut lines = Vec::new();
+    /// rules.each_match(b"/ab", |rule| lines.push(rule.line()));
+    /// assert_eq!(lines, [2, 3]);
+    /// ```
+    pub fn each_match<'a>(&'a self, subject: &[u8], mut visit: impl FnMut(Rule<'a>)) {
+        let decoded = self.decoded_query(subject);
+        for (text, only) in
+            [(Some(subject), decoded.is_some().then_some(false)), (decoded.as_deref(), Some(true))]
+        {
+            let Some(text) = text else { continue };
+            self.set.each_match(Subject::new(text), |number| {
+                if only.is_none_or(|only| has_query_delimiters(self.set.get(number).text) == only) {
+                    visit(Rule { rules: self, number });
+                }
+            });
+        }
+    }
+
+    fn decoded_query(&self, subject: &[u8]) -> Option<Vec<u8>> {
+        (self.dialect == Dialect::Standard).then(|| decode_query_delimiters(subject)).flatten()
     }
 
     /// The rules that can match something, in the file's order.

@@ -1,0 +1,31 @@
+//! Judges signs: findings and fixes, proofs of what a change changes, and files written from a policy. No I/O.
+//!
+//! ```
+//! use doorsign_lint::{Options, lint_robots};
+//!
+//! let body = b"User-agent: *\nCrawl-delay: 5\n\nUser-agent: BadBot\nDisallow: /\n";
+//! let findings = lint_robots(body, &Options::default());
+//! assert!(findings.iter().any(|finding| finding.code == "merged-groups"));
+//! ```
+
+mod audience;
+mod diff;
+mod file;
+mod finding;
+mod fix;
+mod lints;
+mod names;
+mod proof;
+mod registry;
+mod served;
+mod sitemap;
+mod suppression;
+mod write;
+
+pub use diff::{Change, Decision, Diff, Difference, diff, named_robots};
+pub use finding::{Edit, Finding, Fix, Place, Safety, Severity};
+pub use fix::{Fixed, apply, fix};
+pub use registry::{Lint, Options, all_lints, lint_robots, manual};
+pub use served::lint_served;
+pub use sitemap::{SitemapContext, SitemapLinter, is_sitemap, lint_sitemap};
+pub use write::{Author, GroupPolicy, Policy, Written, generate, merge, update_block};

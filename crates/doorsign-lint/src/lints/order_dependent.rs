@@ -1,0 +1,65 @@
+use std::collections::BTreeMap;
+
+use doorsign::robots::Record;
+
+use crate::file::{File, Report};
+use crate::finding::shown;
+use crate::proof::{Found, Reading, Search};
+use crate::{Lint, Severity};
+
+pub(super) static LINT: Lint = Lint::new(
+    "order-dependent",
+    Severity::Warning,
+    "RFC 9309 and Google let the longest matching rule decide. Older robots and libraries stop at the\n\
+     first that matches. Where a general rule stands above its exception, they disagree. WordPress's\n\
+     stock pair of lines is only a note.",
+    "put the more specific rule first; that changes nothing for robots that take the longest match",
+);
+
+pub(super) fn check(file: &File, report: &mut Report) {
+    for audience in
+        file.audiences.iter().filter(|audience| audience.model.rules.iter().any(|rule| rule.allow))
+    {
+        let (model, longest) = (&audience.model, audience.model.reading());
+        let search = Search::new([longest, Reading { first_match_wins: true, ..longest }], &file.budget);
+        // For each rule that comes too early: an example, and the last rule that it gets ahead of.
+        let mut early = BTreeMap::<usize, (Found, usize)>::new();
+        let first =
+            |allow: bool| model.rules.iter().position(|rule| rule.allow == allow).unwrap_or(usize::MAX);
+        let first_opposite = [first(true), first(false)];
+        for rule in
+            (0..model.rules.len()).filter(|&rule| rule > first_opposite[usize::from(model.rules[rule].allow)])
+        {
+            let Some(found) = search.against(0, rule, |_| true) else { continue };
+            let Some(ahead) = found.winners[1] else { continue };
+            early.entry(ahead).or_insert((found, rule)).1 = rule;
+        }
+        for (rule, (found, last)) in early {
+            let ((record, group), (last_record, last_group)) = (audience.source(rule), audience.source(last));
+            let [first_says, longest_says] =
+                if model.rules[rule].allow { ["may", "may not"] } else { ["may not", "may"] };
+            let message = format!(
+                "robots that take the first match {first_says} fetch {}, and those that take the longest {longest_says}",
+                shown(&found.path)
+            );
+            let is_stock = found.path.ends_with("/admin-ajax.php") && found.winners[0] == Some(last);
+            let exception = audience.record(found.winners[0].unwrap_or(last));
+            let finding = report.add(record.span(), message).note_if(is_stock).example(found.path);
+            finding.related(file.place(exception.span()), "the longest match");
+            let (from, after) = (file.line_span(record.line()), file.line_span(last_record.line()));
+            let is_one_rule =
+                |record: Record| !record.value_bytes().contains(&b' ') && !record.repairs().run_together;
+            let alone_on_line = file
+                .records
+                .binary_search_by_key(&record.span().start, |other| other.span().start)
+                .is_ok_and(|at| file.records.get(at + 1).is_none_or(|next| next.line() > record.line()));
+            if group == last_group && from != after && is_one_rule(record) && alone_on_line {
+                let (line, end) = (file.text[from.clone()].trim_ascii_end(), file.line_end().as_bytes());
+                let is_ended = matches!(file.text[after.end - 1], b'\n' | b'\r');
+                let moved = if is_ended { [line, end].concat() } else { [end, line].concat() };
+                let safety = file.safe_if_read_alike();
+                finding.edit(safety, from, "").edit(safety, after.end..after.end, moved);
+            }
+        }
+    }
+}

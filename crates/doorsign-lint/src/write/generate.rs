@@ -1,0 +1,171 @@
+//! From a policy to a robots.txt.
+
+use std::collections::BTreeMap;
+
+use doorsign::agent::Catalogue;
+use doorsign::robots::Key;
+use doorsign::usage::Use;
+
+use super::layout::{Layout, Line};
+use super::{GroupPolicy, Policy, Written};
+use crate::{Options, Severity, lint_robots, names};
+
+/// Writes a robots.txt that repeats the common rules in each named group and reads alike to first-match robots.
+///
+/// Where the policy itself asks for something that a lint reports, the line gets a comment that turns that lint off,
+/// and the finding becomes a remark.
+///
+/// ```
+/// let policy = doorsign_lint::Policy::from_toml("disallow = '/cart/'\nrefuse = ['BadBot']").unwrap();
+/// let written = doorsign_lint::generate(&policy).unwrap();
+/// assert_eq!(written.body, b"User-agent: *\nDisallow: /cart/\n\nUser-agent: BadBot\nDisallow: /\n");
+/// ```
+pub fn generate(policy: &Policy) -> Result<Written, String> {
+    Ok(acknowledge(&render(policy, None)?))
+}
+
+/// `surrounding` are the rules for `*` in the rest of the file, if this is to be a block within one.
+pub(super) fn render(policy: &Policy, surrounding: Option<&[Line]>) -> Result<String, String> {
+    let (common, signals) = (lines(&policy.allow, &policy.disallow)?, signal_records(&policy.signals)?);
+    let records = |delay: Option<f64>| match delay {
+        Some(seconds) if !(0.0..1e9).contains(&seconds) => {
+            Err(format!("the delay {seconds} is not a number of seconds"))
+        }
+        _ => Ok(delay
+            .map(|seconds| format!("Crawl-delay: {seconds}"))
+            .into_iter()
+            .chain(signals.clone())
+            .collect::<Vec<_>>()),
+    };
+    let (mut layout, common_records) = (Layout::default(), records(policy.crawl_delay)?);
+    let refused = expand(&policy.refuse)?;
+    if refused.iter().any(|name| name == "*") {
+        return Err("to close the site to all robots, disallow /".to_owned());
+    }
+    if surrounding.is_none() || !common.is_empty() || !common_records.is_empty() {
+        layout.add("*", &common_records, common.clone());
+    }
+    let mut admitted = BTreeMap::<String, (String, Vec<&GroupPolicy>)>::new();
+    for group in &policy.groups {
+        let is_named = |name: &str, list: &[String]| list.iter().any(|own| own.eq_ignore_ascii_case(name));
+        for name in
+            Some(expand(&group.agents)?).filter(|names| !names.is_empty()).ok_or("a group names no agents")?
+        {
+            if name == "*" || is_named(&name, &policy.refuse) && is_named(&name, &group.agents) {
+                return Err(format!(
+                    "{name} cannot have a group: it is refused, or its rules belong at the top of the policy"
+                ));
+            }
+            if is_named(&name, &group.agents) || !is_named(&name, &refused) {
+                admitted.entry(name.to_ascii_lowercase()).or_insert((name, Vec::new())).1.push(group);
+            }
+        }
+    }
+    for (name, groups) in admitted.values() {
+        let own = groups
+            .iter()
+            .map(|group| lines(&group.allow, &group.disallow))
+            .collect::<Result<Vec<_>, _>>()?
+            .concat();
+        let closes_all = own.iter().any(|rule| !rule.allow && rule.value() == "/");
+        let inherited = common.iter().chain(surrounding.unwrap_or_default());
+        let inherited =
+            inherited.filter(|rule| !closes_all && own.iter().all(|other| other.pattern != rule.pattern));
+        let heeds_delay =
+            Catalogue::builtin().find(name).is_none_or(|robot| !robot.ignores_record(Key::CrawlDelay));
+        let delay =
+            groups.iter().find_map(|group| group.crawl_delay).or(policy.crawl_delay.filter(|_| heeds_delay));
+        layout.add(name, &records(delay)?, inherited.chain(&own).cloned().collect());
+    }
+    for name in refused.iter().filter(|name| !admitted.contains_key(&name.to_ascii_lowercase())) {
+        layout.add(name, &[], Line::new(false, "/").into_iter().collect());
+    }
+    let addresses = [("Sitemap", &policy.sitemaps), ("License", &policy.licenses)];
+    let file_records =
+        addresses.iter().flat_map(|(key, urls)| urls.iter().map(move |url| address_record(key, url)));
+    Ok(layout.render(&file_records.collect::<Result<Vec<_>, _>>()?))
+}
+
+fn lines(allow: &[String], disallow: &[String]) -> Result<Vec<Line>, String> {
+    let line = |allow: bool, path: &String| {
+        let line = Line::new(allow, path.trim()).filter(|_| !path.contains(char::is_control));
+        line.ok_or_else(|| format!("{path:?} is not a path: it must be one line that starts with / or *"))
+    };
+    let all = allow.iter().map(|path| line(true, path)).chain(disallow.iter().map(|path| line(false, path)));
+    let all: Vec<Line> = all.collect::<Result<_, _>>()?;
+    let (allowed, closed) = all.split_at(allow.len());
+    match allowed.iter().find(|rule| closed.iter().any(|other| other.pattern == rule.pattern)) {
+        Some(both) => Err(format!("{} is both allowed and disallowed", both.value())),
+        None => Ok(all),
+    }
+}
+
+fn expand(list: &[String]) -> Result<Vec<String>, String> {
+    let mut names: Vec<String> = Vec::new();
+    for text in list.iter().map(|text| text.trim()) {
+        let is_name =
+            !text.is_empty() && text.chars().all(|c| names::is_name_character(c) || matches!(c, ' ' | '.'));
+        let found = match text.starts_with('@') {
+            true => Catalogue::builtin()
+                .with_purpose(text.parse().map_err(|error| format!("{error}"))?)
+                .map(|robot| &*robot.name)
+                .collect(),
+            false if is_name || text == "*" => vec![text],
+            false => {
+                return Err(format!("{text:?} is not a robot's name; give its product token, such as GPTBot"));
+            }
+        };
+        for name in found {
+            names.extend(
+                (!names.iter().any(|known| known.eq_ignore_ascii_case(name))).then(|| name.to_owned()),
+            );
+        }
+    }
+    Ok(names)
+}
+
+/// Both vocabularies, since robots know one or the other.
+fn signal_records(signals: &[String]) -> Result<Vec<String>, String> {
+    let mut stated = [None; 3];
+    for signal in signals.iter().flat_map(|list| list.split(',')) {
+        let (what, answer) = signal.split_once('=').unwrap_or((signal, ""));
+        stated[what.trim().parse::<Use>()? as usize] = match answer.trim().to_ascii_lowercase().as_str() {
+            "yes" => Some(true),
+            "no" => Some(false),
+            _ => return Err(format!("the signal {signal:?} must end in =yes or =no")),
+        };
+    }
+    let record = |key: &str, labels: [&str; 3], [no, yes]: [&str; 2]| {
+        let pairs = labels.into_iter().zip(stated).filter(|(label, _)| !label.is_empty());
+        let pairs: Vec<_> = pairs
+            .filter_map(|(label, answer)| Some(format!("{label}={}", if answer? { yes } else { no })))
+            .collect();
+        (!pairs.is_empty()).then(|| format!("{key}: {}", pairs.join(", ")))
+    };
+    let signal = record("Content-Signal", ["search", "ai-input", "ai-train"], ["no", "yes"]);
+    Ok(signal.into_iter().chain(record("Content-Usage", ["search", "", "train-ai"], ["n", "y"])).collect())
+}
+
+fn address_record(key: &str, text: &str) -> Result<String, String> {
+    let url = url::Url::parse(text)
+        .ok()
+        .filter(|url| matches!(url.scheme(), "http" | "https") && !text.contains(char::is_control));
+    Ok(format!(
+        "{key}: {}",
+        &url.ok_or_else(|| format!("the {key} {text:?} is not an absolute URL"))?
+            [..url::Position::AfterQuery]
+    ))
+}
+
+pub(super) fn acknowledge(text: &str) -> Written {
+    let findings = lint_robots(text.as_bytes(), &Options::default());
+    let mut codes = BTreeMap::<u32, Vec<&str>>::new();
+    findings.iter().for_each(|finding| codes.entry(finding.place.line).or_default().push(finding.code));
+    let line = |(line, number): (&str, u32)| match codes.get(&number) {
+        Some(codes) => format!("# doorsign: ignore {}\n{line}\n", codes.join(" ")),
+        None => format!("{line}\n"),
+    };
+    let serious = findings.iter().filter(|finding| finding.severity != Severity::Note);
+    let remarks = serious.map(|finding| format!("{} ({})", finding.message, finding.code)).collect();
+    Written { body: text.lines().zip(1..).map(line).collect::<String>().into_bytes(), remarks }
+}

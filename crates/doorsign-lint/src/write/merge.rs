@@ -1,0 +1,171 @@
+//! One robots.txt from those of many authors, each confined to their own folder.
+
+use std::collections::{BTreeSet, HashSet};
+
+use doorsign::agent::Catalogue;
+use doorsign::robots::{GOOGLE_FILE_BYTES, Key};
+use doorsign::{Agent, RobotsTxt, Rules};
+
+use super::Written;
+use super::layout::{Layout, Line};
+use crate::diff::{named_robots, verdict_changes};
+use crate::names;
+use crate::proof::Budget;
+
+const HEADING: &str = "# Merged by doorsign. Edit the root file or a folder's own, and merge again.\n\n";
+
+/// An author's file.
+#[derive(Clone, Debug)]
+pub struct Author {
+    /// The folder's URL path, such as `/~ann/`.
+    pub folder: String,
+    /// What the author wrote. Paths are taken within the folder, unless they start with it already.
+    pub file: RobotsTxt,
+}
+
+struct Source<'a> {
+    folder: String,
+    file: &'a RobotsTxt,
+}
+
+/// Combines the root file with the authors'.
+///
+/// Every robot that anyone names gets a group with what each file says to it, so no author's named group lifts
+/// another's rules. An author's Allow is kept only if it is proved to open nothing that another file closes.
+/// An author's sitemap is kept if it lies in their folder under `base`.
+pub fn merge(root: &RobotsTxt, authors: &[Author], base: Option<&url::Url>) -> Result<Written, String> {
+    if root.text().starts_with(HEADING.trim_end().as_bytes()) {
+        return Err(
+            "the root file is the result of an earlier merge; give the one that it was made from".to_owned()
+        );
+    }
+    let (mut remarks, mut layout, budget) = (BTreeSet::new(), Layout::default(), Budget::default());
+    let mut sources = vec![Source { folder: "/".to_owned(), file: root }];
+    for author in authors {
+        let folder = format!("/{}/", author.folder.trim_matches('/')).replace('*', "%2A");
+        let folder = Line::new(false, &folder)
+            .filter(|_| folder.len() > 2)
+            .ok_or("an author's folder cannot be the root")?
+            .value();
+        sources.push(Source { folder, file: &author.file });
+    }
+    for name in robots(&sources, &mut remarks) {
+        let robot = Agent::new(&name);
+        let said: Vec<Vec<Line>> = sources.iter().map(|source| source.confined_rules(&robot)).collect();
+        let mut rules = said[0].clone();
+        for (author, own) in said.iter().enumerate().skip(1) {
+            let folder = &sources[author].folder;
+            let overlapping = |other: &usize| {
+                *other != author
+                    && (folder.starts_with(&sources[*other].folder)
+                        || sources[*other].folder.starts_with(folder))
+            };
+            for rule in own {
+                match rule
+                    .allow
+                    .then(|| {
+                        (0..said.len()).filter(overlapping).find(|&other| lifts(rule, &said[other], &budget))
+                    })
+                    .flatten()
+                {
+                    Some(other) => drop(remarks.insert(format!(
+                        "{folder}: `Allow: {}` is left out where it would lift a ban of {}",
+                        rule.value(),
+                        sources[other].folder
+                    ))),
+                    None => rules.push(rule.clone()),
+                }
+            }
+        }
+        layout.add(&name, &root.rules(&robot).records().lines(), rules);
+    }
+    let of_file = |key| matches!(key, Key::Sitemap | Key::Host | Key::CleanParam | Key::License | Key::Visit);
+    let mut records: Vec<String> = root
+        .records()
+        .filter(|record| of_file(record.key()))
+        .map(|record| format!("{}: {}", record.key().name(), record.value()))
+        .collect();
+    for Source { folder, file } in &sources[1..] {
+        let home = base.and_then(|base| base.join(folder).ok());
+        for record in
+            file.records().filter(|record| of_file(record.key()) || record.key().binds_names_above())
+        {
+            let own = home.as_ref().and_then(|home| {
+                home.join(&record.value()).ok().filter(|url| url.as_str().starts_with(home.as_str()))
+            });
+            match own.filter(|_| record.key() == Key::Sitemap) {
+                Some(url) => records.push(format!("Sitemap: {url}")),
+                None => drop(remarks.insert(format!(
+                    "{folder}: {} is left out, as it cannot be confined to the folder",
+                    record.key().name()
+                ))),
+            }
+        }
+    }
+    let body = (HEADING.to_owned() + &layout.render(&records)).into_bytes();
+    if body.len() > GOOGLE_FILE_BYTES {
+        return Err(format!(
+            "the merged file would have {} bytes, past the limit of 500 KiB that robots read; drop rules or named groups",
+            body.len()
+        ));
+    }
+    Ok(Written { body, remarks: remarks.into_iter().collect() })
+}
+
+/// The names that get a group. One that would also address another robot could carry rules into that robot's group.
+fn robots(sources: &[Source], remarks: &mut BTreeSet<String>) -> Vec<String> {
+    let named = |source: &Source| {
+        let mut all = named_robots(&[source.file]);
+        all.retain(|name| {
+            name != "Googlebot" || source.file.rules(&Agent::new(name)).group() == doorsign::GroupKind::Named
+        });
+        all
+    };
+    let everyone: HashSet<String> =
+        sources.iter().flat_map(named).map(|name| name.to_ascii_lowercase()).collect();
+    let (mut kept, mut seen) = (Vec::new(), HashSet::new());
+    for (position, source) in sources.iter().enumerate() {
+        for name in named(source).into_iter().filter(|name| seen.insert(name.to_ascii_lowercase())) {
+            let is_taken = |other: &str| {
+                other != name
+                    && (everyone.contains(&other.to_ascii_lowercase())
+                        || Catalogue::builtin().find(other).is_some())
+            };
+            let is_plain = name.chars().all(|c| names::is_name_character(c) || matches!(c, ' ' | '.'));
+            if position == 0 || is_plain && !names::addressed(&name).any(is_taken) {
+                kept.push(name);
+            } else {
+                remarks.insert(format!(
+                    "{}: the group for {name:?} is left out, as that name could address other robots",
+                    source.folder
+                ));
+            }
+        }
+    }
+    kept
+}
+
+impl Source<'_> {
+    fn confined_rules(&self, robot: &Agent) -> Vec<Line> {
+        let confine = |rule: doorsign::robots::Rule| {
+            let value = Line::new(false, &rule.value())?.value();
+            let within = match value.strip_prefix(self.folder.trim_end_matches('/')) {
+                _ if self.folder == "/" => return Line::new(rule.allows(), &value),
+                Some(rest) if rest.is_empty() || rest.starts_with('/') => rest,
+                _ => &value,
+            };
+            Line::new(
+                rule.allows(),
+                &format!("{}{}", self.folder, within.strip_prefix('/').unwrap_or(within)),
+            )
+        };
+        self.file.rules(robot).iter().filter_map(confine).collect()
+    }
+}
+
+fn lifts(allow: &Line, others: &[Line], budget: &Budget) -> bool {
+    let text: String =
+        ["User-agent: *\n".to_owned()].into_iter().chain(others.iter().map(Line::text)).collect();
+    let rules = [text.clone(), text + &allow.text()].map(|text| Rules::parse(text, &Agent::unnamed()));
+    !verdict_changes(rules, budget).is_empty()
+}
