@@ -1,6 +1,7 @@
 //! The `doorsign` command: arguments in; text, JSON and reports out. It judges nothing itself.
 
 mod check;
+mod crawl;
 mod diff;
 mod generate;
 mod lint;
@@ -9,6 +10,7 @@ mod options;
 mod output;
 mod page;
 mod robots_source;
+mod search;
 mod sitemap;
 mod usage;
 
@@ -44,6 +46,10 @@ enum Command {
     Generate(generate::Arguments),
     /// Combine the robots.txt files of many authors' folders into one
     Merge(merge::Arguments),
+    /// Crawl sites politely, obeying every sign
+    Crawl(crawl::Arguments),
+    /// Search a stored crawl
+    Search(search::Arguments),
 }
 
 /// How a command ended. The worst outcome is the exit status.
@@ -77,6 +83,8 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Diff(arguments) => diff::run(&arguments),
         Command::Generate(arguments) => generate::run(&arguments),
         Command::Merge(arguments) => merge::run(&arguments),
+        Command::Crawl(arguments) => crawl::run(&arguments),
+        Command::Search(arguments) => search::run(&arguments),
         Command::Page(arguments) => page::run(&arguments),
         Command::Sitemap(command) => sitemap::run(&command),
     };

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use doorsign::robots::MAX_FILE_BYTES;
 use doorsign::{Agent, RobotsTxt};
 use doorsign_files::{Located, SiteFolder, media_type, read_limited};
-use doorsign_gate::{Answer, Robots, Url, parse_url};
+use doorsign_gate::{Answer, Error, Robots, Url, parse_url};
 
 /// A folder that stands in for a site. Reading it never causes a request.
 #[derive(Debug)]
@@ -55,6 +55,12 @@ impl Folder {
         let path =
             url.path().strip_prefix(self.base.path()).filter(|_| url.origin() == self.base.origin())?;
         Some(self.files.locate(path))
+    }
+
+    /// What a request for the URL would find, if the rules let it be made.
+    pub(crate) fn find(&self, url: &Url, ignore_robots: bool) -> Result<Located, Error> {
+        (!ignore_robots).then(|| self.robots.admit(url.as_str())).transpose()?;
+        self.locate(url).ok_or_else(|| Error::Network("it lies outside the folder".to_owned()))
     }
 
     pub(crate) fn pages(&self) -> io::Result<Vec<(Url, PathBuf)>> {

@@ -5,8 +5,10 @@ use std::io::{Read, Seek, Write};
 use std::sync::Arc;
 
 use doorsign::Agent;
+use doorsign::page::MAX_PAGE_BYTES;
 use doorsign::sitemap::MAX_BYTES;
-use doorsign_files::Located;
+use doorsign_files::{Located, media_type, read_limited};
+use doorsign_gate::header::{IF_MODIFIED_SINCE, IF_NONE_MATCH};
 use doorsign_gate::{Error, Gate, Robots, Url};
 
 use crate::Folder;
@@ -20,7 +22,24 @@ pub enum Source {
     Folder(Arc<Folder>),
 }
 
-pub(crate) fn local(error: std::io::Error) -> Error {
+/// What goes with a request besides its URL.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Ask<'a> {
+    pub ignore_robots: bool,
+    pub etag: Option<&'a str>,
+    pub last_modified: Option<&'a str>,
+}
+
+pub(crate) struct Fetched {
+    pub status: u16,
+    /// With their names in lower case.
+    pub headers: Vec<(String, String)>,
+    pub redirect: Option<Url>,
+    /// One byte past the limit, if the page is longer.
+    pub body: Vec<u8>,
+}
+
+fn local(error: std::io::Error) -> Error {
     Error::Network(error.to_string())
 }
 
@@ -38,6 +57,52 @@ impl Source {
         match self {
             Self::Web(gate) => gate.robots(url).await,
             Self::Folder(folder) => folder.robots.clone(),
+        }
+    }
+
+    /// Makes one request. The body is read only if `wanted` says so, given the status and the headers.
+    pub(crate) async fn fetch(
+        &self,
+        url: &Url,
+        ask: Ask<'_>,
+        wanted: impl FnOnce(u16, &[(String, String)]) -> bool,
+    ) -> Result<Fetched, Error> {
+        match self {
+            Self::Web(gate) => {
+                let conditions = [(IF_NONE_MATCH, ask.etag), (IF_MODIFIED_SINCE, ask.last_modified)];
+                let conditions =
+                    conditions.into_iter().filter_map(|(name, value)| Some((name, value?.parse().ok()?)));
+                let request =
+                    conditions.fold(gate.get(url), |request, (name, value)| request.header(name, value));
+                let response = request.ignore_robots(ask.ignore_robots).send().await?;
+                let (status, headers, redirect) =
+                    (response.status(), response.header_pairs(), response.redirect().transpose()?);
+                let body = if wanted(status, &headers) {
+                    response.body(MAX_PAGE_BYTES + 1).await?.bytes
+                } else {
+                    Vec::new()
+                };
+                Ok(Fetched { status, headers, redirect, body })
+            }
+            Self::Folder(folder) => {
+                let mut fetched =
+                    Fetched { status: 404, headers: Vec::new(), redirect: None, body: Vec::new() };
+                match folder.find(url, ask.ignore_robots)? {
+                    Located::File(file) => {
+                        (fetched.status, fetched.headers) =
+                            (200, vec![("content-type".into(), media_type(&file).into())]);
+                        if wanted(200, &fetched.headers) {
+                            fetched.body = read_limited(&file, MAX_PAGE_BYTES).map_err(local)?;
+                        }
+                    }
+                    Located::NeedsSlash => {
+                        fetched.status = 301;
+                        fetched.redirect.insert(url.clone()).set_path(&format!("{}/", url.path()));
+                    }
+                    Located::Missing => {}
+                }
+                Ok(fetched)
+            }
         }
     }
 
@@ -62,16 +127,10 @@ impl Source {
                 spool.rewind().map_err(local)?;
                 Ok((response.url().clone(), response.status(), Box::new(spool)))
             }
-            Self::Folder(folder) => {
-                (!ignore_robots).then(|| folder.robots.admit(url.as_str())).transpose()?;
-                match folder.locate(url) {
-                    Some(Located::File(file)) => {
-                        Ok((url.clone(), 200, Box::new(File::open(file).map_err(local)?)))
-                    }
-                    Some(_) => Ok((url.clone(), 404, Box::new(std::io::empty()))),
-                    None => Err(Error::Network("it lies outside the folder".to_owned())),
-                }
-            }
+            Self::Folder(folder) => match folder.find(url, ignore_robots)? {
+                Located::File(file) => Ok((url.clone(), 200, Box::new(File::open(file).map_err(local)?))),
+                _ => Ok((url.clone(), 404, Box::new(std::io::empty()))),
+            },
         }
     }
 }

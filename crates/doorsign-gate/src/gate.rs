@@ -48,6 +48,16 @@ impl Gate {
         &self.0.settings.agent
     }
 
+    /// How many requests to one host may be under way at once.
+    pub fn per_host(&self) -> usize {
+        self.0.settings.per_host
+    }
+
+    /// The longest that a request waits for its turn.
+    pub fn max_wait(&self) -> std::time::Duration {
+        self.0.settings.max_wait
+    }
+
     /// The robots.txt that governs a URL. It is fetched once, however many callers wait, and again when it expires.
     pub async fn robots(&self, url: &Url) -> Arc<Robots> {
         self.0.cache.get(url, self.0.settings.cache_bytes, async || self.fetch_robots(url).await).await

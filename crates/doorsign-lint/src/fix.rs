@@ -7,7 +7,8 @@ use doorsign::RobotsTxt;
 use crate::diff::is_neutral;
 use crate::{Edit, Fix, Options, Safety, lint_robots};
 
-const MOST_ROUNDS: usize = 40;
+/// Each round lints the whole file again. This bounds the bytes linted, and so the rounds.
+const MOST_BYTES: usize = 32 << 20;
 
 /// A file after its fixes.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,7 +45,7 @@ pub fn apply<'a>(text: &[u8], fixes: impl IntoIterator<Item = &'a Fix>) -> (Vec<
     (out, applied)
 }
 
-/// Makes the fixes up to `most`. With [`Safety::Safe`], each round is proved neutral or not made.
+/// Makes the fixes up to `most`. With [`Safety::Safe`], the result is proved neutral, or nothing changes.
 ///
 /// ```
 /// use doorsign_lint::{Options, Safety, fix};
@@ -54,7 +55,7 @@ pub fn apply<'a>(text: &[u8], fixes: impl IntoIterator<Item = &'a Fix>) -> (Vec<
 /// ```
 pub fn fix(body: &[u8], most: Safety, options: &Options) -> Fixed {
     let mut fixed = Fixed { body: body.to_vec(), counts: BTreeMap::new() };
-    for _ in 0..MOST_ROUNDS {
+    for _ in 0..(MOST_BYTES / body.len().max(1)).min(1000) {
         let (file, findings) = (RobotsTxt::parse(&fixed.body), lint_robots(&fixed.body, options));
         let usable = findings.iter().filter_map(|finding| {
             Some((finding.code, finding.fix.as_ref().filter(|fix| fix.safety <= most)?))
@@ -65,7 +66,7 @@ pub fn fix(body: &[u8], most: Safety, options: &Options) -> Fixed {
             break;
         }
         let (text, applied) = apply(file.text(), fixes);
-        if text == fixed.body || most == Safety::Safe && !is_neutral(&file, &RobotsTxt::parse(&text)) {
+        if text == fixed.body {
             break;
         }
         codes
@@ -74,5 +75,11 @@ pub fn fix(body: &[u8], most: Safety, options: &Options) -> Fixed {
             .for_each(|(code, made)| *fixed.counts.entry(code).or_default() += usize::from(made));
         fixed.body = text;
     }
-    fixed
+    let is_proved =
+        || fixed.body == body || is_neutral(&RobotsTxt::parse(body), &RobotsTxt::parse(&fixed.body));
+    if most == Safety::Unsafe || is_proved() {
+        fixed
+    } else {
+        Fixed { body: body.to_vec(), counts: BTreeMap::new() }
+    }
 }

@@ -1,9 +1,11 @@
 //! Options that several commands share, so that each has one name and one meaning.
 
 mod agents;
+mod crawling;
 mod network;
 
 pub use agents::{AgentOptions, NamedAgent};
+pub use crawling::CrawlOptions;
 pub use network::{Network, NetworkOptions, as_url};
 
 use std::time::Duration;

@@ -1,10 +1,12 @@
 //! Results to standard output, notes to standard error.
 
 mod destination;
+mod progress;
 mod rows;
 mod terminal;
 
 pub use destination::deliver;
+pub use progress::{Progress, beside_progress};
 pub use rows::{Format, FormatOption, Rows};
 pub use terminal::{
     BAD, BOLD, DIM, GOOD, Notes, Paint, Safe, WARN, count, error, names, note, stdout, warning,

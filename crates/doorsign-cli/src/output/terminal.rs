@@ -63,7 +63,7 @@ impl<T: Display> Display for Paint<T> {
 
 fn tell(style: Style, label: &str, message: impl Display) {
     let line = format!("{style}{label}:{style:#} {}\n", Safe(message));
-    let _ = anstream::stderr().write_all(line.as_bytes());
+    let _ = super::beside_progress(|| anstream::stderr().write_all(line.as_bytes()));
 }
 
 pub fn note(message: impl Display) {

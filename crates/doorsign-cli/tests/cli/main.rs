@@ -1,6 +1,8 @@
 //! The `doorsign` binary, run as users run it.
 
 mod check;
+mod crawl;
+mod crawl_store;
 mod docs;
 mod lint;
 mod page;

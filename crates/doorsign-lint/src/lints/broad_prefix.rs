@@ -10,7 +10,7 @@ pub(super) static LINT: Lint = Lint::new(
     "broad-prefix",
     Severity::Note,
     "A rule is a prefix: `Disallow: /forum` also closes `/forum-rules` and `/forums.html`. The lint\n\
-     reports the first single word without a slash in a file, and counts the rest. Words that usually\n\
+     reports a single word without a slash in a file whose other rules mostly end in one. Words that usually\n\
      name pages, such as `/search`, are left alone.",
     "end it with / if only the folder is meant, and add a rule that ends in $ for the page itself",
 );
@@ -56,6 +56,11 @@ pub(super) fn check(file: &File, report: &mut Report) {
         .filter(|_| !words.is_empty())
         .filter_map(|rule| rule.value_bytes().strip_suffix(b"/"))
         .collect();
+    // So does one who writes many rules like this, or few with a slash.
+    let others = file.with_key(Key::Disallow).count() - words.len();
+    if words.len() > 2 || 2 * folders.len() < others {
+        return;
+    }
     let mut seen = HashSet::new();
     let mut words =
         words.iter().filter(|rule| !folders.contains(rule.value_bytes()) && seen.insert(rule.value_bytes()));

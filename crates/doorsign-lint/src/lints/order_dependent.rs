@@ -11,8 +11,8 @@ pub(super) static LINT: Lint = Lint::new(
     "order-dependent",
     Severity::Warning,
     "RFC 9309 and Google let the longest matching rule decide. Older robots and libraries stop at the\n\
-     first that matches. Where a general rule stands above its exception, they disagree. WordPress's\n\
-     stock pair of lines is only a note.",
+     first that matches. Where a general rule stands above its exception, they disagree. It is only a note for\n\
+     WordPress's stock pair of lines, and for two patterns that merely overlap.",
     "put the more specific rule first; that changes nothing for robots that take the longest match",
 );
 
@@ -43,8 +43,11 @@ pub(super) fn check(file: &File, report: &mut Report) {
                 shown(&found.path)
             );
             let is_stock = found.path.ends_with("/admin-ajax.php") && found.winners[0] == Some(last);
+            let by_chance = found.winners[0]
+                .is_some_and(|longest| search.alone(0, longest, |winners| search.differ(winners)).is_none());
             let exception = audience.record(found.winners[0].unwrap_or(last));
-            let finding = report.add(record.span(), message).note_if(is_stock).example(found.path);
+            let finding =
+                report.add(record.span(), message).note_if(is_stock || by_chance).example(found.path);
             finding.related(file.place(exception.span()), "the longest match");
             let (from, after) = (file.line_span(record.line()), file.line_span(last_record.line()));
             let is_one_rule =

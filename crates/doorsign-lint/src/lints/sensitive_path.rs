@@ -42,6 +42,7 @@ fn is_sensitive(segment: &str) -> bool {
     // Longer runs of words are the titles of articles. A star names no file.
     NAMES.contains(&segment)
         || words.len() <= 3
+            && !segment.ends_with(".html")
             && (words.iter().any(|word| WORDS.contains(word))
                 || words.len() == 2 && words[0] == "secret" && is_store(words[1]))
         || ENDINGS.iter().any(|ending| {

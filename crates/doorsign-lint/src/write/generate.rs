@@ -112,7 +112,9 @@ fn expand(list: &[String]) -> Result<Vec<String>, String> {
                 .collect(),
             false if is_name || text == "*" => vec![text],
             false => {
-                return Err(format!("{text:?} is not a robot's name; give its product token, such as GPTBot"));
+                return Err(format!(
+                    "{text:?} is not a robot's name; give its product token, such as GPTBot"
+                ));
             }
         };
         for name in found {

@@ -96,6 +96,13 @@ pub struct Directive {
 }
 
 impl Directive {
+    /// Reads the content of a meta tag or a header, for all robots or for one.
+    pub fn parse_all(text: &str, agent: Option<&str>, source: Source) -> Vec<Self> {
+        let mut directives = Vec::new();
+        parse_list(text, agent, source, &mut directives);
+        directives
+    }
+
     /// Whether it is for all robots, for this one, or for one of the same operator that this one falls back to.
     pub fn binds(&self, agent: &Agent) -> bool {
         let Some(name) = &self.agent else { return true };

@@ -110,7 +110,7 @@ impl Page {
             charset = page.add_header(name.as_ref().trim(), value.as_ref().trim()).or(charset);
         }
         if !page.is_html {
-            return page;
+            return Self { encoding: charset.unwrap_or(UTF_8), ..page };
         }
         page.cut = body.len() > MAX_PAGE_BYTES;
         let body = &body[..body.len().min(MAX_PAGE_BYTES)];
@@ -165,6 +165,11 @@ impl Page {
     /// The canonical address. Where several differ, the first.
     pub fn canonical(&self) -> Option<&Url> {
         self.canonicals.first().map(|canonical| &canonical.url)
+    }
+
+    /// Reads a `text/plain` body as the page's text, in the charset of its header.
+    pub fn set_plain_text(&mut self, body: &[u8]) {
+        self.text = Text { content: self.encoding.decode(body).0.into_owned(), no_snippet: Vec::new() };
     }
 
     /// Every link in order, unresolved, if asked for.

@@ -1,0 +1,54 @@
+//! A progress bar on standard error, shown only on a terminal.
+
+use std::io::IsTerminal;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+static SHOWN: Mutex<Option<ProgressBar>> = Mutex::new(None);
+
+fn shown() -> Option<ProgressBar> {
+    SHOWN.lock().ok()?.clone()
+}
+
+/// Prints without tearing the bar.
+pub fn beside_progress<T>(print: impl FnOnce() -> T) -> T {
+    match shown() {
+        Some(bar) => bar.suspend(print),
+        None => print(),
+    }
+}
+
+/// The bar stays until this is dropped.
+pub struct Progress;
+
+impl Progress {
+    /// `position` gives how much is done and how much there is in all. `counts` is an indicatif template for them.
+    pub fn show(counts: &str, position: impl Fn() -> (u64, u64) + Send + 'static) -> Self {
+        if let (true, Ok(style), Ok(mut slot)) = (
+            std::io::stderr().is_terminal(),
+            ProgressStyle::with_template(&format!("{{bar:30}} {counts}  {{elapsed}}")),
+            SHOWN.lock(),
+        ) {
+            *slot = Some(ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear));
+            std::thread::spawn(move || {
+                while let Some(bar) = shown() {
+                    let (done, all) = position();
+                    bar.update(|state| {
+                        state.set_len(all);
+                        state.set_pos(done);
+                    });
+                    std::thread::sleep(Duration::from_millis(100));
+                }
+            });
+        }
+        Self
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        SHOWN.lock().into_iter().flat_map(|mut slot| slot.take()).for_each(|bar| bar.finish_and_clear());
+    }
+}

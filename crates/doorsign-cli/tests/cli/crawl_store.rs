@@ -1,0 +1,176 @@
+//! The crawl database: resuming, revisiting and searching.
+
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+use std::time::Duration;
+
+use doorsign_testkit::{Reply, Server};
+
+use crate::crawl::{links, outcomes, site};
+use crate::run::{Folder, repository};
+
+fn found(folder: &Folder, query: &str) -> Vec<String> {
+    let mut titles = folder.run(&format!("search site.db {query} -f json")).exits(0).fields("title");
+    titles.sort();
+    titles
+}
+
+#[test]
+fn after_a_kill_no_stored_page_is_lost_or_fetched_again() {
+    let server = site("", &["/1"], |seen| {
+        let next = seen.path[1..].parse::<u32>().unwrap() % 40 + 1;
+        Reply::html(format!("word {}", links(&[&format!("/{next}")]))).after(Duration::from_millis(20))
+    });
+    let (folder, line) =
+        (Folder::with(&[]), format!("crawl {} --db site.db --delay 0 -f json", server.url("/")));
+    let mut child = folder.command(&line).stdout(Stdio::piped()).spawn().unwrap();
+    let mut printed = BufReader::new(child.stdout.take().unwrap()).lines();
+    assert_eq!(printed.by_ref().take(10).count(), 10);
+    child.kill().and_then(|()| child.wait()).unwrap();
+    folder.run(&line).exits(0).tells("resuming");
+    let repeated: Vec<_> =
+        server.seen().into_iter().filter(|seen| seen.earlier > 0 && seen.path != "/robots.txt").collect();
+    assert!(repeated.iter().all(|seen| seen.path[1..].parse::<u32>().unwrap() >= 10), "{repeated:?}");
+    assert_eq!(found(&folder, "word --limit 99").len(), 40);
+}
+
+#[test]
+fn a_pause_outlives_the_run_that_was_asked_for_it() {
+    let server = site("", &["/a"], |_| Reply::status(429).header("Retry-After", "3600"));
+    let (folder, line) = (Folder::with(&[]), format!("crawl {} --db site.db --delay 0", server.url("/")));
+    folder.run(&line).exits(0).tells("parked");
+    folder.run(&line).exits(0).tells("stays parked");
+    assert_eq!(server.paths(), ["/robots.txt", "/", "/a"]);
+}
+
+#[test]
+fn a_finished_crawl_is_revisited() {
+    let server = Server::start(|seen| {
+        let page = |head: &str| Reply::html(format!("{head}<title>{}</title>word", seen.path));
+        let entry = |path: &str, fields: &str| format!("<url><loc>{}{path}</loc>{fields}</url>", seen.origin);
+        match (&*seen.path, seen.earlier) {
+            ("/robots.txt", run) => {
+                Reply::ok(format!("Sitemap: /map.xml\nUser-agent: *\nDisallow: {}", ["", "/closed"][run]))
+            }
+            ("/map.xml", run) => {
+                let entries = [
+                    ("/old", "<lastmod>2020</lastmod>"),
+                    ("/new", ["<lastmod>2020</lastmod>", "<lastmod>2021</lastmod>"][run]),
+                    ("/yearly", "<changefreq>yearly</changefreq>"),
+                ];
+                Reply::ok(format!(
+                    "<urlset>{}</urlset>",
+                    entries.map(|(path, fields)| entry(path, fields)).concat()
+                ))
+            }
+            ("/", _) => {
+                Reply::html(links(&["/tagged", "/gone", "/closed", "/hidden", "/down", "/rare", "/retagged"]))
+            }
+            ("/tagged", _) if seen.header("if-none-match") == Some("\"1\"") => Reply::status(304),
+            ("/retagged", 1) => Reply::status(304).header("X-Robots-Tag", "noindex"),
+            ("/retagged", 2) => page("").header("X-Robots-Tag", "noindex"),
+            ("/gone", 1) => Reply::status(410),
+            ("/down", 1) => Reply::status(500),
+            ("/hidden", 1) => page("<meta name=robots content=noindex>"),
+            ("/rare", _) => page("<meta name=revisit-after content='7 days'>"),
+            _ => page("").header("ETag", "\"1\""),
+        }
+    });
+    let (folder, line) =
+        (Folder::with(&[]), format!("crawl {} --db site.db --delay 0 -f json", server.url("/")));
+    folder.run(&line).exits(0);
+    assert_eq!(found(&folder, "word").len(), 10);
+    let expected = [
+        "/ ok",
+        "/closed robots-txt",
+        "/down server-error",
+        "/gone gone",
+        "/hidden noindex",
+        "/new ok",
+        "/old not-due",
+        "/rare not-due",
+        "/retagged noindex",
+        "/tagged not-modified",
+        "/yearly not-due",
+    ];
+    assert_eq!(outcomes(&folder.run(&line).exits(0), &server, "code"), expected);
+    assert_eq!(found(&folder, "word"), ["/down", "/new", "/old", "/rare", "/tagged", "/yearly"]);
+}
+
+#[test]
+fn a_file_that_is_not_ours_is_left_alone() {
+    let folder = Folder::with(&[("site/index.html", ""), ("notes.db", "my notes")]);
+    rusqlite::Connection::open(folder.path("other.db"))
+        .unwrap()
+        .execute_batch("CREATE TABLE mine (a)")
+        .unwrap();
+    for name in ["notes.db", "other.db"] {
+        let before = std::fs::read(folder.path(name)).unwrap();
+        folder
+            .run(&format!("crawl site --base https://a.test --db {name}"))
+            .exits(2)
+            .tells("not a doorsign crawl");
+        assert_eq!(std::fs::read(folder.path(name)).unwrap(), before);
+    }
+    folder.run("search missing.db word").exits(2);
+    assert!(!folder.path("missing.db").exists());
+}
+
+#[test]
+fn search_honours_every_directive() {
+    let page = |name: &str, robots: &str, body: &str| {
+        format!("<title>{name}</title><meta name=robots content='{robots}'>{body}")
+    };
+    let text = "Lanterns hang along the harbour wall on winter evenings.";
+    let pages = [
+        (
+            "index",
+            page(
+                "home",
+                "noindex, follow",
+                &format!("{text} {}", links(&["plain", "mute", "short", "part", "kept", "late", "copy"])),
+            ),
+        ),
+        ("plain", page("plain lanterns", "all", &format!("{text} 港の灯り"))),
+        ("mute", page("mute", "nosnippet", text)),
+        ("short", page("short", "max-snippet:20", text)),
+        ("part", page("part", "all", "Lanterns <span data-nosnippet>secret</span> shine")),
+        ("kept", page("kept", "noarchive", text)),
+        ("late", page("late", "unavailable_after: 2020-01-01", text)),
+        ("copy", page("copy", "all", &format!("<link rel=canonical href=plain>{text}"))),
+    ];
+    let folder = Folder::with(&[]);
+    pages.iter().for_each(|(name, html)| folder.write(&format!("site/{name}.html"), html));
+    folder.run("crawl site --base https://a.test --db site.db").exits(0);
+    let hits = folder.run("search site.db lantern -f json").fields("title snippet");
+    assert!(hits.len() == 5 && hits[0].starts_with("plain lanterns Lanterns hang"), "{hits:?}");
+    assert!(
+        ["mute ", "short Lanterns hang along…", "part Lanterns shine"]
+            .iter()
+            .all(|hit| hits.contains(&hit.to_string())),
+        "{hits:?}"
+    );
+    assert_eq!(
+        (found(&folder, "secret"), found(&folder, "灯り")),
+        (vec!["part".to_owned()], vec!["plain lanterns".to_owned()])
+    );
+    for query in ["'\"'", "'NEAR(a b'", "'title:home OR *'", "-x", "\"'; DROP TABLE urls; --\"", "''"] {
+        assert!(found(&folder, query).is_empty(), "{query}");
+    }
+    folder.run("search site.db --cached https://a.test/plain").exits(0).prints(text);
+    ["kept", "mute", ""].iter().for_each(|name| {
+        assert!(folder.run(&format!("search site.db --cached https://a.test/{name}")).exits(2).out.is_empty())
+    });
+}
+
+/// Every format version that was released has its SQL dump here, and must go on opening.
+#[test]
+fn a_database_of_format_version_1_opens() {
+    let folder = Folder::with(&[("site/index.html", "<title>Home</title>lantern")]);
+    let dump =
+        std::fs::read_to_string(repository().join("crates/doorsign-cli/tests/stored/crawl-1.sql")).unwrap();
+    rusqlite::Connection::open(folder.path("site.db")).unwrap().execute_batch(&dump).unwrap();
+    assert_eq!(found(&folder, "harbour"), ["Home"]);
+    folder.run("crawl site --base https://a.test --db site.db").exits(0).tells("revisited");
+    assert_eq!((found(&folder, "harbour").len(), found(&folder, "lantern").len()), (0, 1));
+}

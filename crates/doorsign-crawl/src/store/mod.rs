@@ -1,0 +1,115 @@
+//! The crawl database: one SQLite file.
+
+mod recall;
+mod rows;
+mod writer;
+
+use std::fs::{File, TryLockError};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use doorsign::Agent;
+use doorsign_files::naming;
+pub(crate) use recall::Memory;
+pub(crate) use rows::{Content, PageRow, Write, outer_directives};
+use rusqlite::{Connection, OpenFlags};
+pub(crate) use writer::write_all;
+
+use crate::CrawlError;
+
+/// "DSGN", in SQLite's header.
+const APPLICATION_ID: i32 = 0x4453_474E;
+const VERSION: i32 = 1;
+
+#[derive(Debug)]
+pub(crate) struct Store {
+    pub connection: Connection,
+    /// Dropped after the connection.
+    lock: Option<Lock>,
+}
+
+/// Keeps a second crawl out. The system releases it however the process ends.
+#[derive(Debug)]
+struct Lock(PathBuf, #[expect(dead_code, reason = "held for its lock")] File);
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        let _ = std::fs::remove_file(&self.0);
+    }
+}
+
+/// Reads the header only, since SQLite may change a file just by opening it. `None` for an empty file.
+fn is_ours(path: &Path) -> std::io::Result<Option<bool>> {
+    let mut header = Vec::new();
+    File::open(path).and_then(|file| file.take(72).read_to_end(&mut header)).map_err(naming(path, "read"))?;
+    Ok((!header.is_empty())
+        .then(|| header.starts_with(b"SQLite format 3\0") && header.ends_with(&APPLICATION_ID.to_be_bytes())))
+}
+
+impl Store {
+    /// A database that must exist.
+    pub fn open(path: &Path) -> Result<Self, CrawlError> {
+        if is_ours(path)? != Some(true) {
+            return Err(CrawlError::Refused(format!(
+                "{} is not a doorsign crawl database, and is left as it is",
+                path.display()
+            )));
+        }
+        let connection = Connection::open_with_flags(
+            path,
+            OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX,
+        )?;
+        connection.busy_timeout(Duration::from_secs(600))?;
+        let version: i32 = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
+        if version > VERSION {
+            return Err(CrawlError::Refused(format!(
+                "{} has format version {version}; a newer doorsign is needed to open it",
+                path.display()
+            )));
+        }
+        connection.execute_batch(
+            "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = OFF; PRAGMA cache_size = -16384",
+        )?;
+        Ok(Self { connection, lock: None })
+    }
+
+    /// Opens or creates the database, for one crawl at a time.
+    pub fn for_crawl(path: &Path, agent: &Agent) -> Result<Self, CrawlError> {
+        if !path.exists() || is_ours(path)?.is_none() {
+            // Made whole and then put in place, so that a kill cannot leave a file that is neither empty nor ours.
+            let image = Self::in_memory(agent)?.connection.serialize("main")?.to_vec();
+            doorsign_files::write_atomically(path, &image)?;
+        }
+        let mut store = Self::open(path)?;
+        let lock_path = PathBuf::from(format!("{}-lock", path.display()));
+        let file = File::options()
+            .append(true)
+            .create(true)
+            .open(&lock_path)
+            .map_err(naming(&lock_path, "write"))?;
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            return Err(CrawlError::Refused(format!("another crawl is writing to {}", path.display())));
+        }
+        store.lock = Some(Lock(lock_path, file));
+        let stored: String = store.connection.query_row("SELECT agent FROM crawl", [], |row| row.get(0))?;
+        if !stored.eq_ignore_ascii_case(agent.name()) {
+            return Err(CrawlError::Refused(format!(
+                "{} holds a crawl made as {stored}; crawl as that robot, or into another file",
+                path.display()
+            )));
+        }
+        store.connection.execute_batch("PRAGMA journal_mode = WAL")?;
+        Ok(store)
+    }
+
+    pub fn in_memory(agent: &Agent) -> Result<Self, CrawlError> {
+        let connection = Connection::open_in_memory()?;
+        connection.execute_batch(&format!(
+            "PRAGMA page_size = 16384; PRAGMA foreign_keys = OFF; PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {VERSION}"
+        ))?;
+        connection.execute_batch(include_str!("schema.sql"))?;
+        connection.execute("INSERT INTO crawl (agent) VALUES (?)", [agent.name()])?;
+        Ok(Self { connection, lock: None })
+    }
+}
