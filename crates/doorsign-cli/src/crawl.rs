@@ -70,6 +70,10 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     drop((progress, crawl));
     let summary = summary.ok_or_else(|| anyhow::anyhow!("the crawl ended without finishing"))?;
     tell_summary(&summary, started, is_stored);
+    anyhow::ensure!(
+        summary.has_connected || summary.stop.is_some(),
+        "no seed could be reached; check its address"
+    );
     Ok(Outcome::Fine)
 }
 

@@ -1,9 +1,11 @@
 //! The `doorsign` command: arguments in; text, JSON and reports out. It judges nothing itself.
 
+mod audit;
 mod check;
 mod crawl;
 mod diff;
 mod generate;
+mod html;
 mod lint;
 mod merge;
 mod options;
@@ -11,6 +13,7 @@ mod output;
 mod page;
 mod robots_source;
 mod search;
+mod serve;
 mod sitemap;
 mod usage;
 
@@ -50,6 +53,10 @@ enum Command {
     Crawl(crawl::Arguments),
     /// Search a stored crawl
     Search(search::Arguments),
+    /// Find where a site's signs contradict one another
+    Audit(audit::Arguments),
+    /// Try a draft robots.txt in the browser
+    Serve(serve::Arguments),
 }
 
 /// How a command ended. The worst outcome is the exit status.
@@ -85,6 +92,8 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Merge(arguments) => merge::run(&arguments),
         Command::Crawl(arguments) => crawl::run(&arguments),
         Command::Search(arguments) => search::run(&arguments),
+        Command::Audit(arguments) => audit::run(&arguments),
+        Command::Serve(arguments) => serve::run(&arguments),
         Command::Page(arguments) => page::run(&arguments),
         Command::Sitemap(command) => sitemap::run(&command),
     };

@@ -40,7 +40,8 @@ pub fn caveat(name: &str, robots: &Robots) -> Option<(fn(String), String)> {
         }
         _ if robots.file.looks_like_html() => (
             output::warning,
-            "this is an HTML page, not a robots.txt; only lines that look like rules count".to_owned(),
+            "this is an HTML page or other markup, not a robots.txt; only lines that look like rules count"
+                .to_owned(),
         ),
         _ if robots.file.is_cut() => {
             (output::warning, "longer than the limit of 4 MiB; later lines do not count".to_owned())

@@ -18,6 +18,7 @@
 //! # Ok(()) }
 //! ```
 
+pub mod audit;
 mod crawl;
 mod error;
 mod folder;

@@ -7,7 +7,7 @@ use doorsign::{Agent, Reason, Verdict};
 use url::Url;
 
 use crate::cache::Cache;
-use crate::pacer::{Pacer, Permit, Wait};
+use crate::pacer::{Pacer, Permit};
 use crate::robots::Robots;
 use crate::transport::Transport;
 use crate::{Error, GateBuilder, Request, parse_url};
@@ -98,10 +98,9 @@ impl Gate {
         host.permit(url, &self.0.settings, Some(&Default::default())).await
     }
 
-    /// How long a request for the URL would wait if none were ahead of it.
-    pub async fn wait(&self, url: &Url) -> Wait {
-        let robots = self.robots(url).await;
-        self.0.pacer.host(url).wait(&self.0.settings, Some(robots.rules.records()))
+    /// How much longer a 429 or 503 answer keeps the URL's host paused.
+    pub fn pause(&self, url: &Url) -> std::time::Duration {
+        self.0.pacer.host(url).pause()
     }
 
     /// Starts a GET request, which is checked and paced when sent.

@@ -124,8 +124,8 @@ impl State {
 }
 
 impl Host {
-    pub fn wait(&self, settings: &GateBuilder, records: Option<&GroupRecords>) -> Wait {
-        lock(&self.state).next_start(settings, records).1
+    pub fn pause(&self) -> Duration {
+        lock(&self.state).paused_until.map_or(Duration::ZERO, |until| until - Instant::now())
     }
 
     pub fn remember_pace(&self, records: &GroupRecords) {

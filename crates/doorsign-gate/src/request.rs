@@ -54,13 +54,19 @@ impl<'a> Request<'a> {
     }
 
     /// Follows up to ten redirects. Each hop is checked and paced like a request of its own.
-    pub async fn follow_redirects(mut self) -> Result<Response, Error> {
+    pub async fn follow_redirects(self) -> Result<Response, Error> {
+        self.follow_redirects_noting(|_| ()).await
+    }
+
+    /// As [`follow_redirects`](Self::follow_redirects), telling `note` where each redirect leads.
+    pub async fn follow_redirects_noting(mut self, mut note: impl FnMut(&Url)) -> Result<Response, Error> {
         for _ in 0..=MOST_REDIRECTS {
             let response = self.clone().send().await?;
             let Some(target) = response.redirect().transpose()? else { return Ok(response) };
             if target.origin() != self.url.origin() {
                 (self.headers, self.ignore_robots) = (HeaderMap::new(), false);
             }
+            note(&target);
             self.url = target;
         }
         Err(Error::Redirect(format!("more than {MOST_REDIRECTS} redirects")))

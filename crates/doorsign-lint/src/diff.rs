@@ -116,7 +116,7 @@ pub fn diff(old: &RobotsTxt, new: &RobotsTxt, robots: &[Agent]) -> Diff {
     let (budget, mut known, mut positions) = (Budget::default(), HashMap::new(), HashMap::new());
     for (position, robot) in robots.iter().enumerate().filter(|_| old.body() != new.body()) {
         let mut changes = vec![Change::Undecided];
-        if budget.spend((old.body().len() + new.body().len()) / 16) {
+        if budget.spend((old.body().len() + new.body().len()) / 4) {
             let rules = [old, new].map(|file| file.rules(robot));
             let records = record_changes(rules[0].records().lines(), rules[1].records().lines());
             let lines =

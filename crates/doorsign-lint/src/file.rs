@@ -1,6 +1,6 @@
 //! A robots.txt, prepared once for all lints.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use doorsign::robots::{GOOGLE_FILE_BYTES, Key, Record};
@@ -20,8 +20,8 @@ pub(crate) struct File<'a> {
     pub audiences: Vec<Audience<'a>>,
     pub budget: Budget,
     line_starts: OnceCell<Vec<usize>>,
-    /// The last offset that was given a column, so that one long line is not counted over and over.
-    counted: Cell<(usize, u32)>,
+    /// How many characters stand before each 64th byte, so that one long line is not counted over and over.
+    counted: OnceCell<Vec<u32>>,
     google: OnceCell<RobotsTxt>,
     read_alike: OnceCell<bool>,
 }
@@ -36,7 +36,7 @@ impl<'a> File<'a> {
             audiences: audiences(document, &budget),
             budget,
             line_starts: OnceCell::new(),
-            counted: Cell::new((0, 1)),
+            counted: OnceCell::new(),
             google: OnceCell::new(),
             read_alike: OnceCell::new(),
         }
@@ -107,14 +107,17 @@ impl<'a> File<'a> {
     pub fn place(&self, span: Range<usize>) -> Place {
         let line = self.line_starts().partition_point(|&start| start <= span.start).max(1);
         let line_start = self.line_starts()[line - 1].min(span.start);
-        let characters =
-            |span: Range<usize>| String::from_utf8_lossy(&self.text[span]).chars().count() as u32;
-        let (from, column) = Some(self.counted.get())
-            .filter(|(from, _)| (line_start..=span.start).contains(from) && *from > line_start)
-            .unwrap_or((line_start, 1));
-        let column = column + characters(from..span.start);
-        self.counted.set((span.start, column));
-        Place { line: line as u32, column, end_column: column + characters(span).max(1) }
+        let characters = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte as i8 >= -0x40).count() as u32;
+        let counted = self.counted.get_or_init(|| {
+            let running = self
+                .text
+                .chunks(64)
+                .scan(0, |sum, chunk| Some(std::mem::replace(sum, *sum + characters(chunk))));
+            running.chain([characters(self.text)]).collect()
+        });
+        let before = |at: usize| counted[at / 64] + characters(&self.text[at / 64 * 64..at]);
+        let [column, end_column] = [span.start, span.end].map(|at| before(at) - before(line_start) + 1);
+        Place { line: line as u32, column, end_column: end_column.max(column + 1) }
     }
 }
 

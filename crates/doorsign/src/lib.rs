@@ -27,6 +27,7 @@ pub mod robots;
 #[cfg(feature = "sitemap")]
 pub mod sitemap;
 pub mod usage;
+mod window;
 
 pub use agent::Agent;
 pub use robots::{Dialect, GroupKind, Reason, RobotsTxt, Rules, Verdict};

@@ -88,6 +88,9 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     if is_test && report.answers() == 0 {
         bail!("the test has no rows that could be checked");
     }
+    if report.answers() == 0 && reader.bad_rows.count == 0 {
+        crate::output::warning("the list has no URLs, so nothing was checked");
+    }
     Ok(report.finish()?.max(reader.bad_rows.outcome()))
 }
 

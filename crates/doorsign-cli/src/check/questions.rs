@@ -13,10 +13,14 @@ use crate::options::{AgentOptions, NamedAgent};
 use crate::output::{self, Notes};
 
 const AGENT_COLUMN: &[&str] = &["agent", "user agent", "robot", "bot", "crawler"];
-const EXPECT_COLUMN: &[&str] = &["expect", "expected", "expectation"];
+
+/// Any header that starts so, since a test that is taken for a plain list would pass without a word.
+fn expect_column(layout: &Layout) -> Option<usize> {
+    layout.columns.iter().position(|name| name.to_ascii_lowercase().starts_with("expect"))
+}
 
 pub fn is_test(layout: &Layout) -> bool {
-    layout.column(EXPECT_COLUMN).is_some()
+    expect_column(layout).is_some()
 }
 
 pub struct Question<'a> {
@@ -64,7 +68,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn of_block<'t>(&mut self, block: &'t Block, table: &'t Table) -> Vec<Question<'t>> {
-        let columns = [AGENT_COLUMN, EXPECT_COLUMN].map(|names| table.layout().column(names));
+        let columns = [table.layout().column(AGENT_COLUMN), expect_column(table.layout())];
         let ask = |row| {
             self.of_row(row, columns)
                 .map_err(|cause| self.bad_rows.bad_row(table.name(), row.line, cause))

@@ -1,6 +1,6 @@
 //! `doorsign lint`.
 
-mod excerpt;
+pub mod excerpt;
 mod report;
 mod sarif;
 

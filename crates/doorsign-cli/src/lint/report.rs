@@ -83,7 +83,7 @@ impl Report {
         {
             writeln!(
                 self.rows.out,
-                "{}: {} more of {code}; --format json lists all\n",
+                "{}: {} more of {code}; --format json lists them\n",
                 Safe(&file.name),
                 found - SHOWN
             )?;

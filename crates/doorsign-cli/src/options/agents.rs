@@ -20,6 +20,10 @@ pub struct NamedAgent {
 }
 
 impl AgentOptions {
+    pub fn of(agents: Vec<String>) -> Self {
+        Self { agents, dialect: None }
+    }
+
     /// The robots asked for, or else those with these names.
     pub fn or_named(
         &self,
@@ -34,6 +38,11 @@ impl AgentOptions {
     }
 
     pub fn expand(&self, text: &str) -> Result<Vec<NamedAgent>, UnknownPurpose> {
+        if text.contains(',') && !text.contains(['/', '(']) {
+            let each =
+                text.split(',').map(str::trim).filter(|name| !name.is_empty()).map(|name| self.expand(name));
+            return Ok(each.collect::<Result<Vec<_>, _>>()?.concat());
+        }
         if !text.starts_with('@') {
             return Ok(vec![self.named(text)]);
         }

@@ -114,13 +114,18 @@ fn fetch(arguments: &Arguments, url: &Url) -> Result<Signs> {
     ensure!(arguments.url.is_none(), "--url is for a page that is read from a file");
     let network = arguments.network.connect([url])?;
     let robots = |url| Some(network.wait(network.gate.robots(url)));
-    let response = match network.wait(network.gate.get(url).follow_redirects()) {
+    let mut last = url.clone();
+    let response = match network
+        .wait(network.gate.get(url).follow_redirects_noting(|target| last = target.clone()))
+    {
         Err(refusal @ (Error::Disallowed(_) | Error::Unreachable(_))) => {
-            output::warning(format_args!(
-                "the page, or one that it redirects to, was not fetched as {}: {refusal}",
-                network.gate.agent()
-            ));
-            return Ok(Signs { url: url.clone(), page: None, robots: robots(url), tdm: TdmFile::default() });
+            output::warning(format_args!("{last} was not fetched as {}: {refusal}", network.gate.agent()));
+            return Ok(Signs {
+                robots: robots(&last),
+                url: last.clone(),
+                page: None,
+                tdm: TdmFile::default(),
+            });
         }
         result => result.map_err(Network::failure(url))?,
     };

@@ -60,6 +60,9 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         count(written.urls, "URL"),
         written.address
     ));
+    written.stale.iter().for_each(|file| {
+        output::note(format_args!("{} is no longer used, and can be deleted", file.display()))
+    });
     Ok(errors.outcome())
 }
 

@@ -21,6 +21,7 @@ fn a_row_for_each_url_and_agent_as_typed() {
     expected.as_object().unwrap().iter().for_each(|(name, value)| assert_eq!(&run.rows()[2][name], value));
     assert_eq!(run.fields("allowed line"), ["true null", "false 7", "false 2", "false 7"]);
     draft().run("check /a --robots - < robots.txt").exits(0);
+    draft().run("check /a --robots robots.txt -a CCBot,GPTBot").exits(1);
 }
 
 #[test]
@@ -52,7 +53,7 @@ fn a_test_fails_only_where_a_verdict_differs() {
     let folder = draft();
     folder.write("pass.csv", "URL;Agent;Expect\r\n/a;GPTBot;Deny\r\n/a;@search;allow\r\n/private/;;deny\r\n");
     folder.run("check --urls pass.csv --robots robots.txt").exits(0);
-    folder.write("fail.csv", "url,agent,expect\n/a,GPTBot,allow\n");
+    folder.write("fail.csv", "url,agent,Expected result\n/a,GPTBot,allow\n");
     folder.run("check --urls fail.csv --robots robots.txt").exits(1).prints("FAIL");
     folder.write("empty.csv", "url,agent,expect\n");
     folder.run("check --urls empty.csv --robots robots.txt").exits(2);

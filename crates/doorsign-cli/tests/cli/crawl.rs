@@ -198,16 +198,18 @@ fn a_misbehaving_page_costs_one_url() {
 
 #[test]
 fn traps_end_but_a_long_chain_does_not() {
-    let server = site("", &["/calendar?day=1", "/a/", "/search?q=1", "/chapter-1"], |seen| {
-        let (stem, number) = seen.path.split_at(seen.path.find(|c: char| c.is_ascii_digit()).unwrap_or(0));
-        Reply::html(links(&[&match (stem, number.parse::<u32>()) {
-            (_, Err(_)) => "a/".to_owned(),
-            ("/chapter-", Ok(number)) => format!("{stem}{}", number % 200 + 1),
-            (_, Ok(number)) => format!("{stem}{}", number + 1),
-        }]))
-    });
+    let server =
+        site("", &["/calendar?day=1", "/a/", "/search?q=1", "/research/prevention?chapter=1"], |seen| {
+            let (stem, number) =
+                seen.path.split_at(seen.path.find(|c: char| c.is_ascii_digit()).unwrap_or(0));
+            Reply::html(links(&[&match (stem, number.parse::<u32>()) {
+                (_, Err(_)) => "a/".to_owned(),
+                ("/research/prevention?chapter=", Ok(number)) => format!("{stem}{}", number % 200 + 1),
+                (_, Ok(number)) => format!("{stem}{}", number + 1),
+            }]))
+        });
     crawl(&server, "").tells("endless calendar").tells("segments that repeat").tells("endless search");
-    assert_eq!(server.paths().iter().filter(|path| path.starts_with("/chapter")).count(), 200);
+    assert_eq!(server.paths().iter().filter(|path| path.starts_with("/research")).count(), 200);
 }
 
 #[test]

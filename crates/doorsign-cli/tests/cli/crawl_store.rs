@@ -36,11 +36,35 @@ fn after_a_kill_no_stored_page_is_lost_or_fetched_again() {
 
 #[test]
 fn a_pause_outlives_the_run_that_was_asked_for_it() {
-    let server = site("", &["/a"], |_| Reply::status(429).header("Retry-After", "3600"));
+    for (path, requests) in [("/robots.txt", 1), ("/", 2), ("/map.xml", 3)] {
+        let server = Server::start(move |seen| {
+            if seen.path == path {
+                Reply::status(429).header("Retry-After", "3600")
+            } else {
+                Reply::ok("Sitemap: /map.xml")
+            }
+        });
+        let (folder, line) = (Folder::with(&[]), format!("crawl {} --db site.db --delay 0", server.url("/")));
+        folder.run(&line).exits(0).tells("parked");
+        folder.run(&line).exits(0).tells("stays parked");
+        assert_eq!(server.paths().len(), requests, "{path}");
+    }
+}
+
+#[test]
+fn an_outage_does_not_use_up_the_queue() {
+    let pages: Vec<String> = (0..12).map(|page| format!("/{page}")).collect();
+    let server = Server::start(move |seen| match (&*seen.path, seen.earlier) {
+        ("/robots.txt", 1..4) => Reply::status(500),
+        ("/robots.txt", _) => Reply::status(404),
+        ("/", _) => Reply::html(links(&pages.iter().map(String::as_str).collect::<Vec<_>>())),
+        (page, _) if page.len() == 2 && page < "/8" => Reply::reset(),
+        _ => Reply::html(""),
+    });
     let (folder, line) = (Folder::with(&[]), format!("crawl {} --db site.db --delay 0", server.url("/")));
-    folder.run(&line).exits(0).tells("parked");
-    folder.run(&line).exits(0).tells("stays parked");
-    assert_eq!(server.paths(), ["/robots.txt", "/", "/a"]);
+    folder.run(&line).exits(0).tells("8 requests in a row");
+    folder.run(&line).exits(0).tells("4 disallowed");
+    folder.run(&line).exits(0).tells("resuming").tells("4 fetched");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use doorsign::page::{Page, ResourceKind};
 use doorsign::sitemap::Entry;
-use doorsign_gate::{Robots, Url, parse_url};
+use doorsign_gate::{Answer, Error, Robots, Url, parse_url};
 use url::Position::{AfterPort, BeforeHost};
 
 use super::frontier::{Hold, Id, Route, State};
@@ -46,13 +46,10 @@ impl Scheduler {
             let is_held =
                 matches!(row.skipped_for.as_deref(), Some("nofollow" | "off-site" | "max-depth" | "trap"));
             let is_released = match row.skipped_for.as_deref() {
-                Some("off-site" | "max-depth") => {
-                    self.options.max_depth.is_none_or(|most| row.route.depth <= most)
-                }
-                code => code == Some("trap") && self.options.follow_traps,
-            };
-            let position =
-                (!is_held || is_released).then(|| self.site_of(&parse_url(&row.url).ok()?)).flatten();
+                Some("trap") => self.options.follow_traps,
+                code => code != Some("nofollow"),
+            } && self.options.max_depth.is_none_or(|most| row.route.depth <= most);
+            let position = is_released.then(|| self.site_of(&parse_url(&row.url).ok()?)).flatten();
             let id = self.frontier.insert(
                 row.url,
                 row.route,
@@ -259,6 +256,7 @@ impl Scheduler {
         }
         (site.clean_params, site.robots) = (robots.file.clean_params(), Some(robots.clone()));
         let (root, is_seeded) = (site.root.clone(), site.is_seeded);
+        self.summary.has_connected |= !matches!(robots.answer, Answer::Failed(Error::Network(_)));
         self.writes.push(Write::Robots(root.clone(), robots.clone()));
         if let Some(failure) = robots.failure() {
             self.note(format!("{}: {failure}", Self::origin(&root)));

@@ -116,7 +116,7 @@ pub enum Stop {
     MaxTime,
     /// It was asked to.
     Interrupted,
-    /// All that is left is on hosts that asked for too long a wait.
+    /// All that is left is on hosts that are down or asked for too long a wait.
     Parked,
 }
 
@@ -127,7 +127,7 @@ impl Stop {
             Self::MaxPages => ("max-pages", "the crawl reached its limit of pages"),
             Self::MaxTime => ("max-time", "the crawl reached its time limit"),
             Self::Interrupted => ("interrupted", "the crawl was interrupted"),
-            Self::Parked => ("parked", "a host asked for a longer wait than is allowed"),
+            Self::Parked => ("parked", "a host is down, or asked for a longer wait than is allowed"),
         }
     }
 }
@@ -140,6 +140,8 @@ pub struct Summary {
     pub counts: BTreeMap<(Outcome, &'static str), u64>,
     /// Why it ended early, if it did.
     pub stop: Option<Stop>,
+    /// Whether a connection to any site could be made.
+    pub has_connected: bool,
     /// How many URLs are still waiting.
     pub waiting: u64,
 }

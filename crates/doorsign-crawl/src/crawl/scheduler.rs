@@ -14,7 +14,7 @@ use tokio::sync::mpsc;
 use super::frontier::{Frontier, Hold, Id, State};
 use super::site::{self, Message, Site, Sitemaps};
 use super::traps::Traps;
-use super::visit::Job;
+use super::visit::{Answer, Job};
 use super::{Control, Earlier, Event, FoundBy, Options, Outcome, Stop, Summary};
 use crate::Source;
 use crate::store::{Memory, Write};
@@ -156,15 +156,20 @@ impl Scheduler {
             }
             Message::Opened(position, robots) => {
                 self.adopt_robots(position, robots);
+                self.remember_pause(position);
                 self.wake(position);
             }
             Message::Answered(position, id, answer, robots) => {
                 self.sites[position].under_way -= 1;
                 self.adopt_robots(position, robots);
+                if matches!(answer, Answer::Status(429 | 503)) {
+                    self.remember_pause(position);
+                }
                 self.settle_answer(position, id, answer);
                 self.wake(position);
             }
             Message::SitemapsRead(position, findings, is_cut_short) => {
+                self.remember_pause(position);
                 let site = &mut self.sites[position];
                 (site.sitemaps, site.is_parked) = (
                     if is_cut_short { Sitemaps::Due } else { Sitemaps::Done },
@@ -208,9 +213,13 @@ impl Scheduler {
     }
 
     fn start_on(&mut self, position: usize) {
+        let Some(robots) = self.sites[position].robots.clone() else { return };
+        let ignore_robots = self.options.ignore_robots && self.sites[position].is_seeded;
+        if robots.failure().is_some() && self.sites[position].sitemaps == Sitemaps::Due && !ignore_robots {
+            // The store is not told, so that a later run looks for them.
+            self.sites[position].sitemaps = Sitemaps::Done;
+        }
         let site = &self.sites[position];
-        let Some(robots) = site.robots.clone() else { return };
-        let ignore_robots = self.options.ignore_robots && site.is_seeded;
         // What was fetched before cannot be judged until the sitemaps have said what changed.
         let needs_sitemaps = |scheduler: &Self, id: &Id| {
             scheduler.earlier.contains_key(id) && scheduler.sites[position].sitemaps != Sitemaps::Done

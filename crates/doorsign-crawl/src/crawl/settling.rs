@@ -9,11 +9,14 @@ use super::scheduler::Scheduler;
 use super::site::Sitemaps;
 use super::visit::{Answer, Read};
 use super::{Earlier, FoundBy, Outcome, Visit};
+use crate::Source;
 use crate::store::{Content, Write};
 use crate::twins::are_twins;
 
 const MOST_HOPS: u8 = 10;
 const MOST_RETRIES: u8 = 3;
+/// A host that fails this often in a row is down, and the rest of its queue is kept for later.
+const MOST_SILENCES: u32 = 8;
 
 fn stored_permissions(earlier: &Earlier) -> Option<Box<Permissions>> {
     let mut permissions = Box::<Permissions>::default();
@@ -58,6 +61,10 @@ impl Scheduler {
         };
         if let Some(refusal) = refusal {
             self.settle_error(id, &refusal);
+            // An outage of the site itself must not use up a stored crawl's queue.
+            if matches!(refusal, Error::Unreachable(_)) && self.sites[position].is_seeded {
+                self.writes.push(Write::Waiting(id, text, self.frontier[id].route.clone()));
+            }
             return None;
         }
         if let std::borrow::Cow::Owned(cleaned) = self.sites[position].clean_params.apply(&text) {
@@ -107,26 +114,26 @@ impl Scheduler {
     }
 
     pub fn settle_answer(&mut self, position: usize, id: Id, answer: Answer) {
-        if let Answer::Busy(_, pause) = &answer {
-            let until = Timestamp::now().as_second() + pause.as_secs_f64().ceil() as i64;
-            self.writes.push(Write::Paused(self.sites[position].root.clone(), until));
+        let site = &mut self.sites[position];
+        site.silences = if matches!(answer, Answer::Failed(Error::Network(_) | Error::Timeout(_))) {
+            site.silences + 1
+        } else {
+            0
+        };
+        if site.silences >= MOST_SILENCES {
+            self.park(position, format_args!("{MOST_SILENCES} requests in a row got no answer"));
         }
         let (status, mut visit, content) = match answer {
-            Answer::Busy(..) if self.frontier[id].refusals < MOST_RETRIES => {
+            Answer::Status(429 | 503) if self.frontier[id].refusals < MOST_RETRIES => {
                 self.frontier[id].refusals += 1;
                 return self.ask_again(position, id);
             }
             Answer::Failed(Error::LongWait(wait)) => {
-                self.sites[position].is_parked = true;
-                self.note(format!(
-                    "{} is parked, to be resumed later: {}",
-                    self.sites[position].root,
-                    Error::LongWait(wait)
-                ));
+                self.park(position, Error::LongWait(wait));
                 return self.ask_again(position, id);
             }
             Answer::Failed(error) => return self.settle_error(id, &error),
-            Answer::Busy(status, _) | Answer::Status(status) => {
+            Answer::Status(status) => {
                 // A page is not taken for gone on a fault that may pass.
                 let is_gone = (400..500).contains(&status) && !matches!(status, 408 | 429);
                 let code = if is_gone { "gone" } else { "server-error" };
@@ -166,6 +173,28 @@ impl Scheduler {
             );
         }
         self.settle(id, visit, content);
+    }
+
+    pub fn park(&mut self, position: usize, cause: impl std::fmt::Display) {
+        if !std::mem::replace(&mut self.sites[position].is_parked, true) {
+            self.note(format!("{} is parked, to be resumed later: {cause}", self.sites[position].root));
+        }
+    }
+
+    /// Stores a pause that the host has asked for, so that the next run keeps to it too.
+    pub fn remember_pause(&mut self, position: usize) {
+        let Source::Web(gate) = &self.source else { return };
+        let (root, max_wait) = (&self.sites[position].root, gate.max_wait());
+        let pause = gate.pause(root);
+        if !pause.is_zero() {
+            self.writes.push(Write::Paused(
+                root.clone(),
+                Timestamp::now().as_second() + pause.as_secs_f64().ceil() as i64,
+            ));
+        }
+        if pause > max_wait {
+            self.park(position, format_args!("it asks for a pause of {:.0} s", pause.as_secs_f64()));
+        }
     }
 
     fn ask_again(&mut self, position: usize, id: Id) {

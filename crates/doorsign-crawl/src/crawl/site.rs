@@ -34,6 +34,8 @@ pub(super) struct Site {
     pub clean_params: CleanParams,
     pub queue: VecDeque<Id>,
     pub under_way: usize,
+    /// How many requests in a row got no answer.
+    pub silences: u32,
     pub is_seeded: bool,
     pub is_opening: bool,
     pub is_parked: bool,
@@ -52,6 +54,7 @@ impl Site {
             clean_params: CleanParams::default(),
             queue: VecDeque::new(),
             under_way: 0,
+            silences: 0,
             is_seeded: false,
             is_opening: false,
             is_parked: false,
@@ -119,7 +122,9 @@ pub(super) async fn read_sitemaps(
         let Some(step) = (if step.is_some() { step } else { walk.next().await }) else { break };
         let note = match &step {
             // A site that never promised a sitemap is not at fault for having none.
-            Step::Skipped(..) if guessed => {
+            Step::Skipped(_, trouble)
+                if guessed && !matches!(trouble, Trouble::Fetch(doorsign_gate::Error::LongWait(_))) =>
+            {
                 return drop(out.send(Message::SitemapsRead(position, Vec::new(), false)).await);
             }
             Step::Fault(fault) if guessed && fault.kind.is_fatal() => {

@@ -10,7 +10,8 @@ const MOST_SEGMENTS: usize = 24;
 const MOST_VARIANTS: usize = 50;
 /// The longest chain of like URLs, each found on the one before: in a calendar, with a date, and otherwise.
 const LONGEST_CHAINS: [u32; 3] = [24, 120, 1000];
-const CALENDAR_WORDS: [&str; 7] = ["calendar", "/cal/", "/cal?", "event", "agenda", "month=", "date="];
+const CALENDAR_WORDS: [&str; 9] =
+    ["calendar", "calendars", "cal", "event", "events", "agenda", "month", "date", "day"];
 const SEARCH_PARAMETERS: [&str; 12] = [
     "q",
     "s",
@@ -41,6 +42,11 @@ pub(super) fn are_alike(one: &str, other: &str) -> bool {
     letters(one).eq(letters(other))
 }
 
+fn has_word(text: &str, words: &[&str]) -> bool {
+    text.split(|c: char| !c.is_ascii_alphabetic())
+        .any(|found| words.iter().any(|word| found.eq_ignore_ascii_case(word)))
+}
+
 impl Traps {
     /// The kind of trap that a new URL belongs to. `chain` is how many like URLs led to it.
     pub fn check(&mut self, url: &Url, chain: u32) -> Option<&'static str> {
@@ -57,7 +63,7 @@ impl Traps {
             let target = url[url::Position::BeforePath..].to_ascii_lowercase();
             let is_year =
                 |digits: &str| matches!(digits.len(), 4 | 6 | 8) && matches!(&digits[..2], "19" | "20");
-            if CALENDAR_WORDS.iter().any(|word| target.contains(word))
+            if has_word(&target, &CALENDAR_WORDS)
                 || chain > LONGEST_CHAINS[1] && target.split(|c: char| !c.is_ascii_digit()).any(is_year)
             {
                 return Some("an endless calendar");
@@ -72,7 +78,7 @@ impl Traps {
         let searches = |(name, value): &(&str, &str)| {
             !value.contains('/') && SEARCH_PARAMETERS.iter().any(|known| name.eq_ignore_ascii_case(known))
         };
-        let is_search = url.path().contains("search") || pairs.iter().any(searches);
+        let is_search = has_word(url.path(), &["search"]) || pairs.iter().any(searches);
         if !is_search && pairs.len() == 1 {
             return None;
         }

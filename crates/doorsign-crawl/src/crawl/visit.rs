@@ -1,7 +1,6 @@
 //! Fetches and reads one URL. This runs on any of the crawl's threads.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use doorsign::date::Timestamp;
 use doorsign::page::{MAX_PAGE_BYTES, Page, Parts, Permissions};
@@ -25,8 +24,6 @@ pub(super) enum Answer {
     Page(Box<Read>),
     Unchanged(Earlier),
     Redirect(u16, Url),
-    /// 429 or 503, and how long the host is now paused.
-    Busy(u16, Duration),
     Status(u16),
     TooLarge(u16),
     Failed(Error),
@@ -64,17 +61,14 @@ impl Job {
             }
             fetched = self.fetch(source).await;
         }
-        let answer = match (fetched, source) {
-            (Err(error), _) => Answer::Failed(error),
-            (Ok(Fetched { status, redirect: Some(target), .. }), _) => Answer::Redirect(status, target),
-            (Ok(Fetched { status: status @ (429 | 503), .. }), Source::Web(gate)) => {
-                Answer::Busy(status, gate.wait(&self.url).await.duration)
-            }
-            (Ok(fetched), _) if fetched.body.len() > MAX_PAGE_BYTES => Answer::TooLarge(fetched.status),
-            (Ok(fetched @ Fetched { status: 200..300, .. }), _) => {
+        let answer = match fetched {
+            Err(error) => Answer::Failed(error),
+            Ok(Fetched { status, redirect: Some(target), .. }) => Answer::Redirect(status, target),
+            Ok(fetched) if fetched.body.len() > MAX_PAGE_BYTES => Answer::TooLarge(fetched.status),
+            Ok(fetched @ Fetched { status: 200..300, .. }) => {
                 Answer::Page(Box::new(self.read(fetched, source)))
             }
-            (Ok(fetched), _) => Answer::Status(fetched.status),
+            Ok(fetched) => Answer::Status(fetched.status),
         };
         (answer, self.robots)
     }

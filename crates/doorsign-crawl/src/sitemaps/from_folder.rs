@@ -38,11 +38,12 @@ impl Folder {
             let mut page =
                 Page::read::<&str, &str>(&url, [], &read_limited(&file, MAX_PAGE_BYTES)?, Parts::DIRECTIVES);
             page.add_robots_txt(&self.robots.rules, &self.agent);
-            let canonical = page.canonical().and_then(|canonical| Some((canonical, self.locate(canonical)?)));
+            let canonical = page.canonical().filter(|canonical| canonical.origin() == url.origin());
+            let canonical = canonical.map(|canonical| (canonical, self.locate(canonical)));
             // A page may prefer another spelling of its own address, such as /about for about.html.
             let url = canonical
                 .as_ref()
-                .filter(|(_, found)| *found == Located::File(file.clone()))
+                .filter(|(_, found)| *found == Some(Located::File(file.clone())))
                 .map_or(&url, |(own, _)| own);
             let moves_on =
                 page.refresh.as_ref().is_some_and(|refresh| refresh.seconds == 0 && refresh.url != *url);

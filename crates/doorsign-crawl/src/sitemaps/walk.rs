@@ -10,6 +10,7 @@ use doorsign_gate::{Error, Url, parse_url};
 use crate::Source;
 
 const DEEPEST_INDEX: usize = 5;
+const MOST_RETRIES: usize = 2;
 const MOST_SITEMAPS: usize = 500_000;
 
 /// Why a sitemap was not read.
@@ -160,15 +161,23 @@ impl Walk {
     async fn open_next(&mut self) -> Option<Step> {
         self.open = None;
         let pending = self.queue.pop_front()?;
-        let (url, body) =
-            match self.source.sitemap(&pending.url, self.lifted == Some(pending.url.origin())).await {
-                Ok((url, 200..300, _)) if url != pending.url && !self.seen.insert(url.clone()) => {
-                    return Some(Step::Skipped(url, Trouble::Repeated));
-                }
-                Ok((url, 200..300, body)) => (url, body),
-                Ok((_, status, _)) => return Some(Step::Skipped(pending.url, Trouble::Status(status))),
-                Err(error) => return Some(Step::Skipped(pending.url, Trouble::Fetch(error))),
-            };
+        let (source, is_lifted) = (&self.source, self.lifted == Some(pending.url.origin()));
+        let fetch = || source.sitemap(&pending.url, is_lifted);
+        let mut fetched = fetch().await;
+        // The gate holds each new try back for as long as the site asked.
+        for _ in 0..MOST_RETRIES {
+            if matches!(fetched, Ok((_, 429 | 503, _))) {
+                fetched = fetch().await;
+            }
+        }
+        let (url, body) = match fetched {
+            Ok((url, 200..300, _)) if url != pending.url && !self.seen.insert(url.clone()) => {
+                return Some(Step::Skipped(url, Trouble::Repeated));
+            }
+            Ok((url, 200..300, body)) => (url, body),
+            Ok((_, status, _)) => return Some(Step::Skipped(pending.url, Trouble::Status(status))),
+            Err(error) => return Some(Step::Skipped(pending.url, Trouble::Fetch(error))),
+        };
 
         let scope = match &pending.scope {
             Some(scope) => Some(scope.clone()),

@@ -23,6 +23,8 @@ pub struct SitemapSet {
 pub struct Written {
     /// The files, with the index last.
     pub files: Vec<PathBuf>,
+    /// Parts that an earlier, larger set left in the folder. Nothing names them now.
+    pub stale: Vec<PathBuf>,
     /// How many URLs they hold.
     pub urls: usize,
     /// The address to name in robots.txt.
@@ -65,12 +67,19 @@ impl SitemapSet {
         for file in &last {
             self.files.push(stage(&self.folder, file)?);
         }
-        let files = self
+        let files: Vec<PathBuf> = self
             .files
             .into_iter()
             .map(|(path, file)| file.commit().map(|()| path))
             .collect::<io::Result<_>>()?;
-        Ok(Written { files, urls: self.seen.len(), address })
+        let part = |number| {
+            ["", ".gz"]
+                .map(|ending| self.folder.join(format!("sitemap-{number}.xml{ending}")))
+                .into_iter()
+                .find(|part| part.exists())
+        };
+        let stale = (files.len()..).map_while(part).collect();
+        Ok(Written { stale, files, urls: self.seen.len(), address })
     }
 }
 

@@ -12,7 +12,7 @@ use std::time::Duration;
 use doorsign::Agent;
 use doorsign_files::naming;
 pub(crate) use recall::Memory;
-pub(crate) use rows::{Content, PageRow, Write, outer_directives};
+pub(crate) use rows::{Content, PageRow, Signs, Write, outer_directives};
 use rusqlite::{Connection, OpenFlags};
 pub(crate) use writer::write_all;
 

@@ -71,7 +71,7 @@ async fn a_refusal_pauses_its_host_and_no_other() {
         let other = Server::files(&[]);
         let gate = quick(&server).trust(&url(&other, "/")).build().unwrap();
         fetch_together(&gate, &server, 1).await;
-        assert!(gate.wait(&url(&other, "/")).await.duration.is_zero());
+        assert!(gate.pause(&url(&other, "/")).is_zero() && !gate.pause(&url(&server, "/")).is_zero());
         gate.get(&url(&server, "/next")).ignore_robots(true).send().await.unwrap();
         assert!(server.gaps()[1].as_millis() >= pause);
     }

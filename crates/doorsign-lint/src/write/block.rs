@@ -4,7 +4,6 @@ use doorsign::robots::MAX_FILE_BYTES;
 use doorsign::{Agent, Dialect, RobotsTxt};
 
 use super::generate::{acknowledge, render};
-use super::layout::Line;
 use super::{Policy, Written};
 use crate::diff::named_robots;
 
@@ -27,12 +26,7 @@ pub fn update_block(existing: &[u8], policy: &Policy) -> Result<Written, String>
         _ => return Err(format!("the file must have `{BEGIN}` and then `{END}`, once each, or neither")),
     };
     let rest = RobotsTxt::parse([before, after.unwrap_or_default()].concat());
-    let surrounding: Vec<Line> = rest
-        .rules(&Agent::unnamed())
-        .iter()
-        .map(|rule| Line { allow: rule.allows(), pattern: rule.pattern() })
-        .collect();
-    let block = acknowledge(&render(policy, Some(&surrounding))?);
+    let block = acknowledge(&render(policy, Some(&rest))?);
 
     // A group above that has no rule yet would run into the block.
     let is_open =
@@ -56,7 +50,8 @@ pub fn update_block(existing: &[u8], policy: &Policy) -> Result<Written, String>
     let (alone, whole) = (RobotsTxt::parse(&block.body), RobotsTxt::parse(&body));
     for robot in named_robots(&[&alone]).iter().map(|name| Agent::new(name).with_dialect(Dialect::Standard)) {
         let (wanted, merged) = (alone.rules(&robot), whole.rules(&robot));
-        let is_total = wanted.iter().len() == 1 && !wanted.allows("/any");
+        let is_total =
+            wanted.iter().len() == 1 && wanted.iter().all(|ban| !ban.allows() && ban.value() == "/");
         let undoes = |allow: &doorsign::robots::Rule| {
             is_total || wanted.iter().any(|ban| !ban.allows() && ban.pattern() == allow.pattern())
         };

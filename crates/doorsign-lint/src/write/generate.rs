@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use doorsign::agent::Catalogue;
 use doorsign::robots::Key;
 use doorsign::usage::Use;
+use doorsign::{Agent, Dialect, GroupKind, RobotsTxt};
 
 use super::layout::{Layout, Line};
 use super::{GroupPolicy, Policy, Written};
-use crate::{Options, Severity, lint_robots, names};
+use crate::{Options, Severity, lint_robots, named_robots, names};
 
 /// Writes a robots.txt that repeats the common rules in each named group and reads alike to first-match robots.
 ///
@@ -24,8 +25,14 @@ pub fn generate(policy: &Policy) -> Result<Written, String> {
     Ok(acknowledge(&render(policy, None)?))
 }
 
-/// `surrounding` are the rules for `*` in the rest of the file, if this is to be a block within one.
-pub(super) fn render(policy: &Policy, surrounding: Option<&[Line]>) -> Result<String, String> {
+/// `rest` is the rest of the file, if this is to be a block within one.
+pub(super) fn render(policy: &Policy, rest: Option<&RobotsTxt>) -> Result<String, String> {
+    let default_rules = rest.map(|file| file.rules(&Agent::unnamed()));
+    let surrounding: Vec<Line> = default_rules
+        .iter()
+        .flat_map(|rules| rules.iter())
+        .map(|rule| Line { allow: rule.allows(), pattern: rule.pattern() })
+        .collect();
     let (common, signals) = (lines(&policy.allow, &policy.disallow)?, signal_records(&policy.signals)?);
     let records = |delay: Option<f64>| match delay {
         Some(seconds) if !(0.0..1e9).contains(&seconds) => {
@@ -42,7 +49,7 @@ pub(super) fn render(policy: &Policy, surrounding: Option<&[Line]>) -> Result<St
     if refused.iter().any(|name| name == "*") {
         return Err("to close the site to all robots, disallow /".to_owned());
     }
-    if surrounding.is_none() || !common.is_empty() || !common_records.is_empty() {
+    if rest.is_none() || !common.is_empty() || !common_records.is_empty() {
         layout.add("*", &common_records, common.clone());
     }
     let mut admitted = BTreeMap::<String, (String, Vec<&GroupPolicy>)>::new();
@@ -68,7 +75,7 @@ pub(super) fn render(policy: &Policy, surrounding: Option<&[Line]>) -> Result<St
             .collect::<Result<Vec<_>, _>>()?
             .concat();
         let closes_all = own.iter().any(|rule| !rule.allow && rule.value() == "/");
-        let inherited = common.iter().chain(surrounding.unwrap_or_default());
+        let inherited = common.iter().chain(&surrounding);
         let inherited =
             inherited.filter(|rule| !closes_all && own.iter().all(|other| other.pattern != rule.pattern));
         let heeds_delay =
@@ -79,6 +86,19 @@ pub(super) fn render(policy: &Policy, surrounding: Option<&[Line]>) -> Result<St
     }
     for name in refused.iter().filter(|name| !admitted.contains_key(&name.to_ascii_lowercase())) {
         layout.add(name, &[], Line::new(false, "/").into_iter().collect());
+    }
+    // The robots that the rest of the file names would not read the rules for `*`.
+    for (file, name) in
+        rest.iter().flat_map(|file| named_robots(&[file]).into_iter().map(move |name| (file, name)))
+    {
+        let own = file.rules(&Agent::new(&name).with_dialect(Dialect::Standard));
+        let is_covered = admitted.contains_key(&name.to_ascii_lowercase())
+            || refused.iter().any(|other| other.eq_ignore_ascii_case(&name));
+        let is_needed = |rule: &&Line| own.allows(rule.value().trim_end_matches('$'));
+        let repeated: Vec<Line> = common.iter().filter(is_needed).cloned().collect();
+        if own.group() == GroupKind::Named && !is_covered && repeated.iter().any(|rule| !rule.allow) {
+            layout.add(&name, &[], repeated);
+        }
     }
     let addresses = [("Sitemap", &policy.sitemaps), ("License", &policy.licenses)];
     let file_records =

@@ -8,7 +8,7 @@ use doorsign::{Agent, RobotsTxt, Rules};
 
 use super::Written;
 use super::layout::{Layout, Line};
-use crate::diff::{named_robots, verdict_changes};
+use crate::diff::{Change, named_robots, verdict_changes};
 use crate::names;
 use crate::proof::Budget;
 
@@ -60,22 +60,22 @@ pub fn merge(root: &RobotsTxt, authors: &[Author], base: Option<&url::Url>) -> R
                     && (folder.starts_with(&sources[*other].folder)
                         || sources[*other].folder.starts_with(folder))
             };
+            let others: Vec<&[Line]> =
+                (0..said.len()).filter(overlapping).map(|other| &said[other][..]).collect();
             for rule in own {
-                match rule
-                    .allow
-                    .then(|| {
-                        (0..said.len()).filter(overlapping).find(|&other| lifts(rule, &said[other], &budget))
-                    })
-                    .flatten()
-                {
-                    Some(other) => drop(remarks.insert(format!(
-                        "{folder}: `Allow: {}` is left out where it would lift a ban of {}",
-                        rule.value(),
-                        sources[other].folder
+                match with_bans_kept(rule, &others, &budget) {
+                    Ok(kept) => rules.extend(kept),
+                    Err(ban) => drop(remarks.insert(format!(
+                        "{folder}: `Allow: {}` is left out where it would lift {ban}",
+                        rule.value()
                     ))),
-                    None => rules.push(rule.clone()),
                 }
             }
+            let opening: Vec<Line> = said[0].iter().filter(|rule| rule.allow).cloned().collect();
+            remarks.extend(
+                lifted(&opening, own, &budget)
+                    .map(|ban| format!("{folder}: an Allow of the root file lifts {ban} for some URLs")),
+            );
         }
         layout.add(&name, &root.rules(&robot).records().lines(), rules);
     }
@@ -163,9 +163,34 @@ impl Source<'_> {
     }
 }
 
-fn lifts(allow: &Line, others: &[Line], budget: &Budget) -> bool {
-    let text: String =
-        ["User-agent: *\n".to_owned()].into_iter().chain(others.iter().map(Line::text)).collect();
-    let rules = [text.clone(), text + &allow.text()].map(|text| Rules::parse(text, &Agent::unnamed()));
-    !verdict_changes(rules, budget).is_empty()
+/// An author's rule, with the bans of other files repeated below it where it would outrank them. Or the ban it lifts.
+fn with_bans_kept(rule: &Line, others: &[&[Line]], budget: &Budget) -> Result<Vec<Line>, String> {
+    let lifted_by = |added: &[Line]| others.iter().find_map(|other| lifted(added, other, budget));
+    let mut kept = vec![rule.clone()];
+    if rule.allow && lifted_by(&kept).is_some() {
+        let floating = others
+            .iter()
+            .flat_map(|other| other.iter())
+            .filter(|ban| !ban.allow && !rule.pattern.is_anchored());
+        kept.extend(floating.filter_map(|ban| {
+            Line::new(
+                false,
+                &format!("{}*{}", rule.value(), ban.value().trim_start_matches('/').strip_prefix('*')?),
+            )
+        }));
+        return lifted_by(&kept).map_or(Ok(kept), Err);
+    }
+    Ok(kept)
+}
+
+/// A ban among `rules` that the added lines may lift.
+fn lifted(added: &[Line], rules: &[Line], budget: &Budget) -> Option<String> {
+    let text = |lines: &[&[Line]]| {
+        lines.concat().iter().fold("User-agent: *\n".to_owned(), |text, line| text + &line.text())
+    };
+    let readings = [text(&[rules]), text(&[rules, added])].map(|text| Rules::parse(text, &Agent::unnamed()));
+    verdict_changes(readings, budget).into_iter().find_map(|change| match change {
+        Change::Verdict { old, new, .. } => old.rule.filter(|_| new.allowed).map(|rule| format!("`{rule}`")),
+        _ => Some("a ban that is too intricate to check".to_owned()),
+    })
 }

@@ -64,6 +64,8 @@ fn a_block_is_added_once_and_leaves_the_rest() {
             .unwrap_err()
             .contains("undo")
     );
+    let named = update_block(b"User-agent: a\nDisallow: /a/", &policy("disallow = '/cart/'")).unwrap().body;
+    assert!(!allows(&named, "a", "/cart/") && !allows(&named, "a", "/a/"));
     assert!(update_block(b"# BEGIN doorsign\n", &Policy::default()).is_err());
 }
 
@@ -88,6 +90,7 @@ fn no_author_reaches_outside_their_folder_or_lifts_anothers_rules() {
         ("a", "/~annex", true),
         ("a", "/~ann/x", false),
         ("a", "/~ann/cv", true),
+        ("a", "/~ann/published/a", true),
         ("a", "/~ann/published/a.log", false),
         ("a", "/~bob/a.tmp", false),
         ("GPTBot", "/~ann/cv", false),

@@ -1,6 +1,10 @@
 //! Takes html5gum's small events and gives whole tags and runs of text, reusing its buffers.
 
-use html5gum::{Emitter, State, Tokenizer};
+use std::convert::Infallible;
+
+use html5gum::{Emitter, Reader, State, Tokenizer};
+
+use crate::window::{self, Window, equal};
 
 #[derive(Default)]
 pub(super) struct Tag {
@@ -35,7 +39,37 @@ pub(super) trait Visitor {
 pub(super) fn tokenize(html: &str, visitor: &mut impl Visitor) {
     let collector =
         Collector { visitor, tag: Tag::default(), is_end: false, raw_element: Vec::new(), text: Vec::new() };
-    Tokenizer::new_with_emitter(html, collector).next();
+    Tokenizer::new_with_emitter(Input(html.as_bytes()), collector).next();
+}
+
+/// html5gum's own reader looks for the end of a run one byte at a time.
+struct Input<'a>(&'a [u8]);
+
+impl Reader for Input<'_> {
+    type Error = Infallible;
+
+    #[inline(always)]
+    fn read_byte(&mut self) -> Result<Option<u8>, Infallible> {
+        Ok(self.0.split_off_first().copied())
+    }
+
+    #[inline(always)]
+    fn try_read_string(&mut self, text: &[u8], case_sensitive: bool) -> Result<bool, Infallible> {
+        let is_text = |start: &[u8]| start.eq_ignore_ascii_case(text) && (!case_sensitive || start == text);
+        let rest = self.0.split_at_checked(text.len()).filter(|(start, _)| is_text(start));
+        Ok(rest.map(|(_, rest)| self.0 = rest).is_some())
+    }
+
+    #[inline(always)]
+    fn read_until<'b>(
+        &'b mut self,
+        stops: &[u8],
+        _: &'b mut [u8; 4],
+    ) -> Result<Option<&'b [u8]>, Infallible> {
+        let is_stop = |bytes| stops.iter().fold(Window::splat(0), |any, &stop| any | equal(bytes, stop));
+        let length = window::find(self.0, 0, is_stop).max(1);
+        Ok(self.0.split_off(..length))
+    }
 }
 
 struct Collector<'a, V> {

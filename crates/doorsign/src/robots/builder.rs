@@ -5,7 +5,7 @@ use super::key::Key;
 use super::pattern::{Shape, can_match};
 use super::rule_set::{Entry, RuleSet, Written};
 use super::scanner::{Scanned, is_space};
-use super::window::WIDTH;
+use crate::window::WIDTH;
 
 #[derive(Default)]
 pub(super) struct Builder {

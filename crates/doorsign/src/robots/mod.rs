@@ -16,7 +16,6 @@ mod signature;
 mod source;
 mod subject;
 mod verdict;
-mod window;
 
 pub use dialect::{Access, Dialect, UnknownDialect};
 pub use document::{Group, Record, RobotsTxt};

@@ -3,7 +3,7 @@
 use super::dialect::{Dialect, Escapes, Reading};
 use super::escape::{Side, normalise};
 use super::subject::{decode_query_delimiters, subject_of};
-use super::window::{self, Window, below, equal};
+use crate::window::{self, Window, below, equal};
 
 /// What the matcher must know of a pattern besides its text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

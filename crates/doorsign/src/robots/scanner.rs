@@ -6,7 +6,7 @@ use super::dialect::Syntax;
 use super::key::Key;
 use super::pattern::Shape;
 use super::source::mark_length;
-use super::window::{self, below, equal};
+use crate::window::{self, below, equal};
 
 /// Google's line buffer, less its terminator.
 const GOOGLE_LINE_BYTES: usize = 16_663;

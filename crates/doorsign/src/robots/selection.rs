@@ -8,9 +8,9 @@ use super::grouping::{Grouping, Place, addresses, names};
 use super::key::Key;
 use super::scanner::scan;
 use super::verdict::GroupKind;
-use super::window::{self, equal};
 use crate::Agent;
 use crate::records::GroupRecords;
+use crate::window::{self, equal};
 
 /// A set of the names that a robot answers to. Bit 0 is its own, fallback names follow, and a lower bit is closer.
 type Names = u32;

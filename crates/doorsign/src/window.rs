@@ -1,14 +1,14 @@
 //! Tests 32 bytes at once. Lines are too short to repay a call into `memchr`.
 
-pub(super) use wide::i8x32 as Window;
+pub(crate) use wide::i8x32 as Window;
 
-pub(super) const WIDTH: usize = 32;
+pub(crate) const WIDTH: usize = 32;
 
 /// The bytes from `at` on, and how far a mask of the window must be shifted so that bit 0 stands for `at`.
 ///
 /// Near the end the window slides back rather than read past it. `at` is less than `bytes.len()`.
 #[inline(always)]
-pub(super) fn load(bytes: &[u8], at: usize) -> (Window, u32) {
+pub(crate) fn load(bytes: &[u8], at: usize) -> (Window, u32) {
     let window = |chunk: &[u8; WIDTH]| Window::from_array(chunk.map(|byte| byte as i8));
     if let Some(chunk) = bytes[at..].first_chunk() {
         return (window(chunk), 0);
@@ -27,19 +27,19 @@ fn padded(bytes: &[u8]) -> [u8; WIDTH] {
 }
 
 #[inline(always)]
-pub(super) fn equal(window: Window, byte: u8) -> Window {
+pub(crate) fn equal(window: Window, byte: u8) -> Window {
     window.simd_eq(Window::splat(byte as i8))
 }
 
 /// Bytes that are less than `byte`, or not ASCII.
 #[inline(always)]
-pub(super) fn below(window: Window, byte: u8) -> Window {
+pub(crate) fn below(window: Window, byte: u8) -> Window {
     window.simd_lt(Window::splat(byte as i8))
 }
 
 /// The first position from `at` on that passes `test`, or the length.
 #[inline(always)]
-pub(super) fn find(bytes: &[u8], mut at: usize, test: impl Fn(Window) -> Window) -> usize {
+pub(crate) fn find(bytes: &[u8], mut at: usize, test: impl Fn(Window) -> Window) -> usize {
     while at < bytes.len() {
         let (window, shift) = load(bytes, at);
         let hits = test(window).to_bitmask() >> shift;
