@@ -39,7 +39,7 @@ pub fn watch(control: Arc<Control>) -> Progress {
     let stopper = control.clone();
     // If a handler is in place already, Ctrl-C is as good as a kill, which loses nothing that is stored.
     let _ = ctrlc::set_handler(move || stopper.stop());
-    Progress::show("{pos} of {len} URLs", move || {
+    Progress::show("{bar:30} {pos} of {len} URLs", move || {
         let (settled, waiting) = control.progress();
         (settled, settled + waiting)
     })

@@ -1,12 +1,14 @@
 //! The `doorsign` command: arguments in; text, JSON and reports out. It judges nothing itself.
 
 mod audit;
+mod bots;
 mod check;
 mod crawl;
 mod diff;
 mod generate;
 mod html;
 mod lint;
+mod logs;
 mod merge;
 mod options;
 mod output;
@@ -57,6 +59,10 @@ enum Command {
     Audit(audit::Arguments),
     /// Try a draft robots.txt in the browser
     Serve(serve::Arguments),
+    /// See which robots visit, who breaks the rules, and who is not what it claims
+    Logs(logs::Arguments),
+    /// List known robots, name one from its header, or show whom a site admits
+    Bots(bots::Arguments),
 }
 
 /// How a command ended. The worst outcome is the exit status.
@@ -94,6 +100,8 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Search(arguments) => search::run(&arguments),
         Command::Audit(arguments) => audit::run(&arguments),
         Command::Serve(arguments) => serve::run(&arguments),
+        Command::Logs(arguments) => logs::run(&arguments),
+        Command::Bots(arguments) => bots::run(&arguments),
         Command::Page(arguments) => page::run(&arguments),
         Command::Sitemap(command) => sitemap::run(&command),
     };

@@ -8,6 +8,7 @@
 //! assert!(findings.iter().any(|finding| finding.code == "merged-groups"));
 //! ```
 
+mod admission;
 mod audience;
 mod diff;
 mod file;
@@ -22,6 +23,7 @@ mod sitemap;
 mod suppression;
 mod write;
 
+pub use admission::{Admission, admissions};
 pub use diff::{Change, Decision, Diff, Difference, diff, named_robots};
 pub use finding::{Edit, Finding, Fix, Place, Safety, Severity};
 pub use fix::{Fixed, apply, fix};

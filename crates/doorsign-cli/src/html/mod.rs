@@ -13,6 +13,8 @@ pub struct Template {
 
 pub const AUDIT: Template =
     Template { title: "Site audit", body: include_str!("audit.html"), script: include_str!("audit.js") };
+pub const LOGS: Template =
+    Template { title: "Robots in the log", body: include_str!("logs.html"), script: include_str!("logs.js") };
 pub const TESTER: Template = Template {
     title: "robots.txt tester",
     body: include_str!("tester.html"),

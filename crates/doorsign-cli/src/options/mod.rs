@@ -1,10 +1,12 @@
 //! Options that several commands share, so that each has one name and one meaning.
 
 mod agents;
+mod catalogue;
 mod crawling;
 mod network;
 
 pub use agents::{AgentOptions, NamedAgent};
+pub use catalogue::CatalogueOption;
 pub use crawling::CrawlOptions;
 pub use network::{Network, NetworkOptions, as_url};
 

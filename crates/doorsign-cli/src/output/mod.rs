@@ -1,10 +1,12 @@
 //! Results to standard output, notes to standard error.
 
+mod columns;
 mod destination;
 mod progress;
 mod rows;
 mod terminal;
 
+pub use columns::aligned;
 pub use destination::deliver;
 pub use progress::{Progress, beside_progress};
 pub use rows::{Format, FormatOption, Rows};

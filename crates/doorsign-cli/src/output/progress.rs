@@ -24,11 +24,11 @@ pub fn beside_progress<T>(print: impl FnOnce() -> T) -> T {
 pub struct Progress;
 
 impl Progress {
-    /// `position` gives how much is done and how much there is in all. `counts` is an indicatif template for them.
-    pub fn show(counts: &str, position: impl Fn() -> (u64, u64) + Send + 'static) -> Self {
+    /// `position` gives how much is done and how much there is in all. `template` is indicatif's.
+    pub fn show(template: &str, position: impl Fn() -> (u64, u64) + Send + 'static) -> Self {
         if let (true, Ok(style), Ok(mut slot)) = (
             std::io::stderr().is_terminal(),
-            ProgressStyle::with_template(&format!("{{bar:30}} {counts}  {{elapsed}}")),
+            ProgressStyle::with_template(&format!("{template}  {{elapsed}}")),
             SHOWN.lock(),
         ) {
             *slot = Some(ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear));

@@ -6,6 +6,7 @@ mod crawl;
 mod crawl_store;
 mod docs;
 mod lint;
+mod logs;
 mod page;
 mod run;
 mod sitemap;

@@ -101,6 +101,10 @@ impl Layout {
         position(&self.columns, names)
     }
 
+    pub(super) fn plain() -> Self {
+        Self::new(0, vec![String::new()], 0, b"")
+    }
+
     fn new(separator: u8, columns: Vec<String>, key: usize, preamble: &[u8]) -> Self {
         let form = if columns.len() > 1 { Form::Separated(separator) } else { Form::Lines };
         Self { form, columns, key, preamble: preamble.to_vec() }
@@ -132,7 +136,7 @@ impl Layout {
         names: &[&str],
         header_is_optional: bool,
     ) -> Result<Self, String> {
-        let plain = Self::new(0, vec![String::new()], 0, b"");
+        let plain = Self::plain();
         let Some(first) = rows.first() else { return Ok(plain) };
         if first.text.contains(&0) {
             return Err("it is not text, or is UTF-16 with no byte order mark; save it as UTF-8".to_owned());

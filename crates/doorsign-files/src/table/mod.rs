@@ -76,6 +76,13 @@ impl Table {
         Self::new(display_name(path), open_text(path)?, names, false)
     }
 
+    /// Opens a file of lines, such as a log, with no look for a header. Read it through [`Block::bytes`].
+    pub fn of_lines(path: &Path) -> io::Result<Self> {
+        let source =
+            Source { name: display_name(path), input: open_text(path)?, pending: Vec::new(), ended: false };
+        Ok(Self { source, layout: Layout::plain(), line: 1 })
+    }
+
     fn new(name: String, input: Input, names: &[&str], header_is_optional: bool) -> io::Result<Self> {
         let mut source = Source { name, input, pending: Vec::new(), ended: false };
         let layout = loop {

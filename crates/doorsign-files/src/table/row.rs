@@ -102,6 +102,16 @@ pub struct Block {
 }
 
 impl Block {
+    /// Its bytes.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// The number of its first line.
+    pub fn first_line(&self) -> u64 {
+        self.first_line
+    }
+
     /// Its rows, but for empty ones and the comments of a plain list.
     pub fn rows<'a>(&'a self, layout: &'a Layout) -> impl Iterator<Item = Row<'a>> {
         let (mut rest, mut line) = (&self.bytes[..], self.first_line);
