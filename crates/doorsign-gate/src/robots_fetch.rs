@@ -16,6 +16,12 @@ impl Gate {
         let mut url = of.clone();
         url.set_path("/robots.txt");
         url.set_query(None);
+        self.robots_at(&url).await
+    }
+
+    /// Fetches the file at any address as if it were a robots.txt, such as a draft. It is not cached.
+    pub async fn robots_at(&self, of: &Url) -> Robots {
+        let mut url = of.clone();
         url.set_fragment(None);
         // Robots come without credentials, so that is the file that counts.
         let _ = (url.set_username(""), url.set_password(None));

@@ -1,0 +1,66 @@
+"""Crawling and auditing a generated site behind nginx, on loopback."""
+
+import json
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from harness import DOORSIGN, ORIGIN, WORK, command, nginx, output_and_cost, race, remark, report, site
+
+PACE = [ORIGIN, "--delay", 0, "--per-host", 16, "--max-time", 300, "--format", "json"]
+# wget2 ignores wildcard rules, so this keeps it to the same pages.
+WGET2 = ["wget2", "-q", "-r", "-l", 0, "--max-threads", 16, "--reject-regex", r"sort=|\.pdf", ORIGIN]
+SCRAPY_PAGES = 1000
+SPIDER = f"""
+import scrapy
+class Spider(scrapy.Spider):
+    name, start_urls = "all", ["{ORIGIN}/"]
+    custom_settings = dict(ROBOTSTXT_OBEY=True, CONCURRENT_REQUESTS_PER_DOMAIN=16, DOWNLOAD_DELAY=0,
+        CLOSESPIDER_PAGECOUNT={SCRAPY_PAGES}, TELNETCONSOLE_ENABLED=False, LOG_ENABLED=False)
+    def parse(self, response):
+        yield from response.follow_all(css="a")
+"""
+
+
+def verified_crawl(pages: int) -> None:
+    with tempfile.TemporaryDirectory(dir=WORK) as scratch:
+        printed, seconds, memory = output_and_cost("crawl", *PACE, "--db", Path(scratch) / "site.db")
+    fetched = [row for row in map(json.loads, printed.splitlines()) if row["outcome"] == "fetched"]
+    truth = json.loads((site(pages) / "truth.json").read_text())
+    assert (len(fetched), sum(not row["index"] for row in fetched)) == (truth["fetched"], truth["noindex"])
+    remark(f"Crawl of exactly {pages:,} pages", f"{pages / seconds:.0f} pages/s, {memory:.0f} MB")
+
+
+def crawl() -> None:
+    pages = 10_000
+    with nginx(site(pages)), tempfile.TemporaryDirectory(dir=WORK) as scratch:
+        verified_crawl(pages)
+
+        def fresh() -> Path:
+            return Path(scratch) / str(time.time_ns())
+
+        ours, saving, bare, spider, audit = race(
+            lambda: command(DOORSIGN, "crawl", *PACE, "--db", fresh())(),
+            lambda: command(*WGET2, "-P", fresh(), fine=(0, 8))(),
+            command(DOORSIGN, "crawl", *PACE),
+            command(*WGET2, "--spider", fine=(0, 8)),
+            command(DOORSIGN, "audit", *PACE),
+            rounds=4,
+        )
+        (Path(scratch) / "spider.py").write_text(SPIDER)
+        [scrapy] = race(command(sys.executable, "-m", "scrapy", "runspider", Path(scratch) / "spider.py"), rounds=1)
+    rates = f"doorsign {pages / ours:.0f} pages/s; wget2 {pages / saving:.0f}, Scrapy {SCRAPY_PAGES / scrapy:.0f}"
+    report("Crawl, storing the pages", saving / ours, 2, rates)
+    remark("Crawl, storing nothing", f"doorsign {pages / bare:.0f} pages/s; wget2 --spider {pages / spider:.0f}")
+    report(
+        "Audit, against 1.2 stored crawls",
+        1.2 * ours / audit,
+        1,
+        f"audit {audit:.2f} s; crawl {ours:.2f}, unstored {bare:.2f}",
+    )
+
+
+def large_crawl() -> None:
+    with nginx(site(100_000)):
+        verified_crawl(100_000)

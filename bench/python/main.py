@@ -1,0 +1,33 @@
+"""Runs the benchmarks that are named, or all."""
+
+import subprocess
+import sys
+
+import answers
+import crawling
+import logs
+import readers
+from harness import CORPUS, REPOSITORY, WORK
+
+
+def rust() -> None:
+    for name in ("robots", "memory", "lint"):
+        subprocess.run([REPOSITORY / "bench/target/release" / name, CORPUS], check=True)
+
+
+ALL = {
+    "rust": rust,
+    "python": answers.python,
+    "check": answers.check,
+    "tester": answers.tester,
+    "sitemap": readers.sitemap,
+    "page": readers.page,
+    "crawl": crawling.crawl,
+    "large-crawl": crawling.large_crawl,
+    "logs": logs.logs,
+    "recognition": logs.recognition,
+}
+
+WORK.mkdir(parents=True, exist_ok=True)
+for name in sys.argv[1:] or ALL:
+    ALL[name]()

@@ -1,0 +1,37 @@
+//! `doorsign._native`: thin bindings. Results are the dataclasses of `doorsign.results`.
+
+mod convert;
+mod crawl;
+mod gate;
+mod judging;
+mod page;
+mod robots_txt;
+mod rules;
+mod sitemap;
+
+use pyo3::prelude::*;
+
+/// Runs the command line, and gives its exit status.
+#[pyfunction]
+fn run_command(py: Python<'_>, words: Vec<std::ffi::OsString>) -> u8 {
+    py.detach(|| doorsign_cli::run(words))
+}
+
+#[pymodule(name = "_native")]
+mod native {
+    #[pymodule_export]
+    #[allow(non_upper_case_globals, reason = "Python's name")]
+    const __version__: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_export]
+    use super::{
+        crawl::Crawl,
+        gate::{Gate, Permit, Task},
+        judging::{diff, lint, lint_sitemap},
+        page::read_page,
+        robots_txt::RobotsTxt,
+        rules::Rules,
+        run_command,
+        sitemap::{SitemapReader, write_sitemaps},
+    };
+}

@@ -1,0 +1,47 @@
+"""Reads the signs that sites put up for robots, and says what decided each answer."""
+
+from ._native import Permit, RobotsTxt, Rules, __version__, diff, lint, lint_sitemap
+from .crawling import crawl
+from .gate import AsyncGate, Gate
+from .pages import read_page
+from .results import (
+    Change,
+    Disallowed,
+    Finding,
+    GateError,
+    Page,
+    Response,
+    SitemapEntry,
+    SitemapFault,
+    Usage,
+    Verdict,
+    Visit,
+)
+from .sitemaps import read_sitemap, write_sitemaps
+
+__all__ = [
+    "AsyncGate",
+    "Change",
+    "Disallowed",
+    "Finding",
+    "Gate",
+    "GateError",
+    "Page",
+    "Permit",
+    "Response",
+    "RobotsTxt",
+    "Rules",
+    "SitemapEntry",
+    "SitemapFault",
+    "Usage",
+    "Verdict",
+    "Visit",
+    "__version__",
+    "crawl",
+    "diff",
+    "lint",
+    "lint_sitemap",
+    "read_page",
+    "read_sitemap",
+    "write_sitemaps",
+]

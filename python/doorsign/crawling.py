@@ -1,0 +1,48 @@
+"""A crawl, as an iterator."""
+
+import logging
+import os
+from collections.abc import Generator, Iterable
+
+from . import _native
+from .gate import Gate
+from .results import Visit
+
+
+def crawl(
+    seeds: str | Iterable[str],
+    agent: str = f"doorsign/{_native.__version__}",
+    *,
+    db: str | os.PathLike[str] | None = None,
+    delay: float | None = None,
+    per_host: int = 1,
+    max_pages: int | None = None,
+    max_depth: int | None = None,
+    max_time: float | None = None,
+    timeout: float = 30.0,
+    max_wait: float = 600.0,
+    also: Iterable[str] = (),
+    allow_private: bool = False,
+    ignore_robots: bool = False,
+) -> Generator[Visit, None, None]:
+    """Crawls as `doorsign crawl` does, and gives what became of each URL. Closing the iterator stops the crawl.
+
+    `agent` is sent and obeyed. Notes, such as of a trap or a parked host, are logged.
+    """
+    gate = Gate(agent, allow_private=allow_private, delay=delay, per_host=per_host, timeout=timeout, max_wait=max_wait)
+    limits = {"max_pages": max_pages, "max_depth": max_depth, "max_time": max_time}
+    settings = {
+        "db": db,
+        "also": [also] if isinstance(also, str) else list(also),
+        "ignore_robots": ignore_robots,
+        **limits,
+    }
+    running = _native.Crawl(gate._gate, [seeds] if isinstance(seeds, str) else list(seeds), settings)
+    try:
+        while (event := running.next_event()) is not None:
+            if isinstance(event, str):
+                logging.getLogger("doorsign").warning("%s", event)
+            else:
+                yield event
+    finally:
+        running.close()
