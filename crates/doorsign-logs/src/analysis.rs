@@ -151,7 +151,8 @@ fn feed(
         let block = match table.next_block() {
             Ok(block) => block.filter(|block| is_recognised || block.first_line() < 1000),
             Err(error) if is_recognised => {
-                return Ok(remarks.push(format!("{error}; what came before is counted")));
+                remarks.push(format!("{error}; what came before is counted"));
+                return Ok(());
             }
             Err(error) => return Err(error),
         };

@@ -148,7 +148,7 @@ impl Gate {
             let robots = gate.robots_at(&url).await;
             Ok(robots.failure().is_none().then(|| robots.file.body().to_vec()))
         };
-        self.start(future, work, |py, body| Ok(body.into_pyobject(py)?))
+        self.start(future, work, |py, body| body.into_pyobject(py))
     }
 
     fn get(&self, url: &str, future: Py<PyAny>) -> PyResult<Task> {

@@ -257,7 +257,10 @@ impl Scheduler {
             };
             let Some(id) = site.queue.front().copied().filter(is_next) else {
                 let is_stalled = site.sitemaps == Sitemaps::Due && site.under_way == 0;
-                return is_stalled.then(|| self.wake(position)).unwrap_or_default();
+                if is_stalled {
+                    self.wake(position);
+                }
+                return;
             };
             self.sites[position].queue.pop_front();
             let Some(url) = self.admit(position, id, &robots, ignore_robots) else { continue };

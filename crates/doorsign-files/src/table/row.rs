@@ -125,8 +125,8 @@ impl Block {
             Some(row)
         });
         all.filter(|row| {
-            !is_blank(row.text())
-                && !(layout.form == Form::Lines && row.text().trim_ascii_start().starts_with(b"#"))
+            let is_comment = layout.form == Form::Lines && row.text().trim_ascii_start().starts_with(b"#");
+            !is_blank(row.text()) && !is_comment
         })
     }
 }

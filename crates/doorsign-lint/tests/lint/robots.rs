@@ -9,7 +9,9 @@ fn fixed(body: &str, most: Safety) -> String {
 }
 
 /// A code; a file, in which `|` is a line end and `@` is `User-agent: *|`; and the file after its fix, if it has one.
-const CASES: &[(&str, &str, Option<(Safety, &str)>)] = &[
+type Case = (&'static str, &'static str, Option<(Safety, &'static str)>);
+
+const CASES: &[Case] = &[
     ("not-robots-txt", "<!doctype html>|<p>Disallow: everything", None),
     ("not-robots-txt", "{\"error\": 404}", None),
     (

@@ -127,7 +127,7 @@ impl Xml {
                 }
                 Ok(Event::Eof) => break,
                 Ok(_) => {}
-                Err(_) => return Err(Broken { start: start, length: 0, is_unclosed: true }),
+                Err(_) => return Err(Broken { start, length: 0, is_unclosed: true }),
             }
             self.started = true;
         }
