@@ -5,6 +5,8 @@ mod bots;
 mod check;
 mod crawl;
 mod diff;
+mod fetch;
+mod filter;
 mod generate;
 mod html;
 mod lint;
@@ -63,6 +65,10 @@ enum Command {
     Logs(logs::Arguments),
     /// List known robots, name one from its header, or show whom a site admits
     Bots(bots::Arguments),
+    /// Record the robots.txt of every site in a list of URLs, as a WARC file
+    Fetch(fetch::Arguments),
+    /// Keep the rows of a data set that recorded robots.txt files allow
+    Filter(filter::Arguments),
 }
 
 /// How a command ended. The worst outcome is the exit status.
@@ -102,6 +108,8 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Serve(arguments) => serve::run(&arguments),
         Command::Logs(arguments) => logs::run(&arguments),
         Command::Bots(arguments) => bots::run(&arguments),
+        Command::Fetch(arguments) => fetch::run(&arguments),
+        Command::Filter(arguments) => filter::run(&arguments),
         Command::Page(arguments) => page::run(&arguments),
         Command::Sitemap(command) => sitemap::run(&command),
     };

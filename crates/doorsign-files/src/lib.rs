@@ -1,11 +1,13 @@
 //! Users' files: decompression, tables of URLs, site folders and atomic writes.
 
 mod atomic;
+mod compressed;
 mod folder;
 mod input;
 pub mod table;
 
 pub use atomic::{AtomicFile, write_atomically};
+pub use compressed::write_as_named;
 pub use folder::{Located, SiteFolder, media_type};
 pub use input::{Input, display_name, open, open_raw, open_text, read_limited, read_text};
 

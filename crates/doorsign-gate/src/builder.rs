@@ -23,6 +23,7 @@ pub struct GateBuilder {
     pub(crate) allow_private: bool,
     pub(crate) delay: Option<Duration>,
     pub(crate) per_host: usize,
+    pub(crate) crowd: Option<(usize, usize)>,
     pub(crate) timeout: Duration,
     pub(crate) max_wait: Duration,
     pub(crate) cache_bytes: usize,
@@ -38,6 +39,7 @@ impl GateBuilder {
             allow_private: false,
             delay: None,
             per_host: 1,
+            crowd: None,
             timeout: Duration::from_secs(30),
             max_wait: Duration::from_secs(600),
             cache_bytes: 64 << 20,
@@ -70,6 +72,12 @@ impl GateBuilder {
     /// How many requests to a host may be under way at once. One by default, and always if the site sets a pace.
     pub fn per_host(self, requests: usize) -> Self {
         Self { per_host: requests.max(1), ..self }
+    }
+
+    /// For asking many origins once each: the most requests for robots.txt under way in all, and on any one IP address.
+    /// Connections are then not kept for reuse.
+    pub fn crowd(self, in_all: usize, per_address: usize) -> Self {
+        Self { crowd: Some((in_all, per_address)), ..self }
     }
 
     /// The deadline of one request, body included. 30 s by default.

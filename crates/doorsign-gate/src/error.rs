@@ -1,8 +1,6 @@
 //! Why a request was not made, or failed.
 
 use doorsign::Verdict;
-use doorsign::robots::MAX_URL_BYTES;
-use url::Url;
 
 use crate::pacer::Wait;
 
@@ -40,22 +38,4 @@ pub enum Error {
     /// The gate cannot be set up as asked.
     #[error("{0}")]
     Setup(String),
-}
-
-/// Parses an absolute http or https URL within the length limit.
-///
-/// ```
-/// assert!(doorsign_gate::parse_url("ftp://example.com/").unwrap_err().to_string().contains("http"));
-/// ```
-pub fn parse_url(text: &str) -> Result<Url, Error> {
-    if text.len() > MAX_URL_BYTES {
-        return Err(Error::UrlTooLong);
-    }
-    match Url::parse(text) {
-        Ok(url) if matches!(url.scheme(), "http" | "https") => Ok(url),
-        Ok(_) | Err(url::ParseError::RelativeUrlWithoutBase) => {
-            Err(Error::InvalidUrl("it must start with http:// or https://".to_owned()))
-        }
-        Err(error) => Err(Error::InvalidUrl(error.to_string())),
-    }
 }

@@ -7,6 +7,7 @@ use doorsign::{Agent, Reason, Verdict};
 use url::Url;
 
 use crate::cache::Cache;
+use crate::crowd::Crowd;
 use crate::pacer::{Pacer, Permit};
 use crate::robots::Robots;
 use crate::transport::Transport;
@@ -20,6 +21,7 @@ pub(crate) struct Shared {
     pub settings: GateBuilder,
     pub pacer: Pacer,
     pub transport: Transport,
+    pub crowd: Option<Crowd>,
     cache: Cache,
 }
 
@@ -36,11 +38,17 @@ impl Gate {
 
     pub(crate) fn with_settings(settings: GateBuilder) -> Self {
         Self(Arc::new(Shared {
+            crowd: settings.crowd.map(|(in_all, per_address)| Crowd::new(in_all, per_address)),
             settings,
             pacer: Pacer::default(),
             transport: Transport::default(),
             cache: Cache::default(),
         }))
+    }
+
+    /// The User-Agent header that it sends.
+    pub fn user_agent(&self) -> &str {
+        &self.0.settings.user_agent
     }
 
     /// The robot whose rules the gate obeys.

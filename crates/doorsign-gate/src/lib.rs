@@ -15,8 +15,10 @@
 //! # Ok(()) }
 //! ```
 
+mod address;
 mod builder;
 mod cache;
+mod crowd;
 mod error;
 mod expiry;
 mod gate;
@@ -27,13 +29,15 @@ mod robots;
 mod robots_fetch;
 mod transport;
 
+pub use address::{parse_url, root_of};
 pub use builder::GateBuilder;
-pub use error::{Error, parse_url};
+pub use error::Error;
 pub use gate::Gate;
 pub use pacer::{Permit, Wait, WaitCause};
 pub use request::{Body, Request, Response};
 pub use reqwest::header;
 pub use robots::{Answer, Exchange, Robots};
+pub use robots_fetch::MOST_ROBOTS_REDIRECTS;
 pub use url::Url;
 
 /// The User-Agent of doorsign's own requests.

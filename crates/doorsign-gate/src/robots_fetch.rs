@@ -9,7 +9,8 @@ use url::Url;
 use crate::robots::{Answer, Exchange, Robots};
 use crate::{Error, Gate};
 
-const MOST_REDIRECTS: usize = 5;
+/// How many redirects are followed on the way to a robots.txt.
+pub const MOST_ROBOTS_REDIRECTS: usize = 5;
 
 impl Gate {
     pub(crate) async fn fetch_robots(&self, of: &Url) -> Robots {
@@ -44,8 +45,12 @@ impl Gate {
         exchanges: &mut Vec<Exchange>,
     ) -> Result<(u16, Vec<u8>), Error> {
         let settings = &self.0.settings;
-        for _ in 0..=MOST_REDIRECTS {
+        for _ in 0..=MOST_ROBOTS_REDIRECTS {
             let permit = self.0.pacer.host(&url).permit(&url, settings, None).await?;
+            let _places = match &self.0.crowd {
+                Some(crowd) => crowd.enter(&url, settings.timeout).await,
+                None => Vec::new(),
+            };
             let response = self.send(&url, permit, HeaderMap::new(), settings.timeout).await?;
             let (status, headers) = (response.status(), owned(response.headers()));
             exchanges.push(Exchange { url, time: SystemTime::now(), status, headers });
@@ -58,7 +63,7 @@ impl Gate {
                 None => return Ok((status, Vec::new())),
             }
         }
-        Err(Error::Redirect(format!("more than {MOST_REDIRECTS} redirects")))
+        Err(Error::Redirect(format!("more than {MOST_ROBOTS_REDIRECTS} redirects")))
     }
 }
 

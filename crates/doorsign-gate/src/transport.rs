@@ -78,7 +78,7 @@ fn client(settings: &GateBuilder, guarded: bool) -> Result<Client, Error> {
             .redirect(reqwest::redirect::Policy::none())
             .retry(reqwest::retry::never())
             .http1_title_case_headers()
-            .pool_max_idle_per_host(settings.per_host)
+            .pool_max_idle_per_host(if settings.crowd.is_some() { 0 } else { settings.per_host })
             .pool_idle_timeout(Duration::from_secs(4));
         if guarded { builder.no_proxy().dns_resolver(PublicOnly) } else { builder }
     };

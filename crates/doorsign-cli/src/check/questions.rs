@@ -6,7 +6,7 @@ use std::rc::Rc;
 use anyhow::Result;
 use doorsign::robots::MAX_URL_BYTES;
 use doorsign_files::table::{Block, Layout, Row, Table};
-use doorsign_gate::{Url, parse_url};
+use doorsign_gate::{Url, parse_url, root_of};
 use hashlink::LruCache;
 
 use crate::options::{AgentOptions, NamedAgent};
@@ -108,15 +108,8 @@ impl<'a> Reader<'a> {
         if url.starts_with('/') {
             return Err("is a bare path; give the whole URL, or a robots.txt with --robots".to_owned());
         }
-        let host = url.find("://").map(|scheme| scheme + 3).filter(|&host| !url[host..].starts_with('/'));
-        let Some(host) = host.filter(|_| memchr::memchr3(b'\t', b'\n', b'\r', url.as_bytes()).is_none())
-        else {
-            return Err(
-                "is not a valid URL: it must be one word that starts with http://, https:// or /".to_owned()
-            );
-        };
-        let root = &url[..memchr::memchr3(b'/', b'?', b'#', &url.as_bytes()[host..])
-            .map_or(url.len(), |end| host + end)];
+        let root = root_of(url)
+            .ok_or("is not a valid URL: it must be one word that starts with http://, https:// or /")?;
         if !self.sites.contains_key(root) {
             self.sites
                 .insert(root.to_owned(), Rc::new(parse_url(root).map_err(|error| format!("is {error}"))?));

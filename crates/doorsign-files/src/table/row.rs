@@ -160,6 +160,15 @@ impl<'a> Row<'a> {
         self.cell(self.layout.key)
     }
 
+    /// How many cells it has, if it is CSV.
+    pub fn width(&self) -> usize {
+        match self.layout.form {
+            Form::Separated(separator) if self.quoted => cells(self.text(), separator).len(),
+            Form::Separated(separator) => 1 + memchr::memchr_iter(separator, self.text()).count(),
+            Form::Lines | Form::Json => 1,
+        }
+    }
+
     /// A cell of a column that the table may lack. An empty cell is `None` too.
     pub fn optional(&self, column: Option<usize>) -> Result<Option<Cow<'a, str>>, String> {
         Ok(column.map(|column| self.cell(column)).transpose()?.filter(|cell| !cell.is_empty()))

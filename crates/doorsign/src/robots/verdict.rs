@@ -140,6 +140,8 @@ pub enum Reason {
     PrivateAddress,
     /// No robots.txt was captured for the origin.
     NoCapture,
+    /// The URL may be fetched, but an AI-use signal refuses the use that was asked about.
+    UseRefused,
 }
 
 impl Reason {
@@ -158,6 +160,7 @@ impl Reason {
                 (false, "unreachable", "robots.txt is unreachable, so nothing may be fetched")
             }
             Self::PrivateAddress => (false, "private-address", "the address is not public"),
+            Self::UseRefused => (false, "use-refused", "an AI-use signal says no"),
             Self::NoCapture => (false, "no-capture", "no robots.txt was captured for the origin"),
         }
     }

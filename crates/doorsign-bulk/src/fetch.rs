@@ -1,0 +1,137 @@
+//! Records many origins' robots.txt in a WARC file, and resumes where a killed run stopped.
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::{self, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use doorsign_files::{AtomicFile, naming};
+use doorsign_gate::{Answer, Gate, Robots, parse_url};
+use futures_util::{StreamExt, stream};
+use jiff::{SignedDuration, Timestamp};
+
+use crate::Archive;
+use crate::warc::{self, Extent};
+
+/// Far more than the gate lets out at once, so that origins queueing for one address hold up no others.
+const WAITING_ORIGINS: usize = 10_000;
+/// For this long RFC 9309 lets a robots.txt stand.
+const FRESH: SignedDuration = SignedDuration::from_hours(24);
+
+/// How one origin ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fetched {
+    /// With a robots.txt.
+    File,
+    /// With a 4xx status that means there is none.
+    NoFile,
+    /// With 429, 5xx or no whole answer.
+    Unreachable,
+    /// Its address is private, so it was neither asked nor recorded.
+    Private,
+}
+
+/// A run's records gather in `FILE.partial`, which joins `FILE` when the run is complete.
+#[derive(Debug)]
+pub struct Fetch {
+    path: PathBuf,
+    partial_path: PathBuf,
+    partial: File,
+    recorded: HashSet<String>,
+}
+
+impl Fetch {
+    /// Takes up any earlier run's work. `damaged` hears of records in the finished file that cannot be read.
+    pub fn open(path: &Path, damaged: impl FnMut(String)) -> io::Result<Self> {
+        let refusal = |cause: &str| naming(path, "write")(io::Error::other(cause));
+        if path == Path::new("-") || path.extension().is_some_and(|extension| extension == "zst") {
+            return Err(refusal("give a file name that ends in .warc.gz or .warc"));
+        }
+        let mut recorded = HashSet::new();
+        if path.exists() && fs::metadata(path)?.len() > 0 {
+            let extent = answered(path, Timestamp::now() - FRESH, &mut recorded, damaged)?;
+            if extent.is_gzip != is_gzip(path) {
+                return Err(refusal("its name and its compression disagree, so records cannot be added"));
+            }
+        }
+        let partial_path = path.with_added_extension("partial");
+        let opened = File::options().create(true).truncate(false).read(true).write(true).open(&partial_path);
+        let mut partial = opened.map_err(naming(path, "write"))?;
+        partial.try_lock().map_err(|_| refusal("another fetch is writing it"))?;
+        // A kill can leave half a record at the end. That origin is asked again.
+        let whole_bytes = match answered(&partial_path, Timestamp::MIN, &mut recorded, drop) {
+            Err(error) if error.kind() == io::ErrorKind::InvalidData => 0,
+            extent => extent?.whole_bytes,
+        };
+        partial.set_len(whole_bytes)?;
+        partial.seek(SeekFrom::End(0))?;
+        Ok(Self { path: path.to_owned(), partial_path, partial, recorded })
+    }
+
+    /// Whether the origin was asked by the interrupted run, or by a finished one within the last 24 hours.
+    pub fn has(&self, origin: &str) -> bool {
+        self.recorded.contains(origin)
+    }
+
+    /// Asks each origin, and completes the file. The gate should have [`crowd`](doorsign_gate::GateBuilder::crowd) set.
+    pub async fn run(
+        mut self,
+        gate: &Gate,
+        origins: &[String],
+        mut tell: impl FnMut(&Robots, Fetched),
+    ) -> io::Result<()> {
+        let cannot_write = naming(&self.partial_path, "write");
+        self.partial.write_all(&warc::description(gate.user_agent())?).map_err(&cannot_write)?;
+        let urls = origins.iter().filter_map(|origin| parse_url(&format!("{origin}/robots.txt")).ok());
+        let ask = |url| async move { gate.robots_at(&url).await };
+        let mut answers = stream::iter(urls).map(ask).buffer_unordered(WAITING_ORIGINS);
+        while let Some(robots) = answers.next().await {
+            self.partial.write_all(&warc::records_of(&robots)?).map_err(&cannot_write)?;
+            let fetched = match robots.answer {
+                Answer::Refused(_) => Fetched::Private,
+                _ if robots.failure().is_some() => Fetched::Unreachable,
+                Answer::Status(200..300) => Fetched::File,
+                _ => Fetched::NoFile,
+            };
+            tell(&robots, fetched);
+        }
+        self.finish()
+    }
+
+    fn finish(mut self) -> io::Result<()> {
+        let mut whole = AtomicFile::create(&self.path)?;
+        if self.path.exists() {
+            io::copy(&mut File::open(&self.path)?, &mut whole)?;
+        }
+        self.partial.rewind()?;
+        match is_gzip(&self.path) {
+            true => io::copy(&mut self.partial, &mut whole)?,
+            false => io::copy(&mut flate2::read::MultiGzDecoder::new(&self.partial), &mut whole)?,
+        };
+        whole.commit()?;
+        fs::remove_file(&self.partial_path)
+    }
+}
+
+fn is_gzip(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
+}
+
+/// Adds the origins that have a capture since then, but for those whose redirects break off.
+fn answered(
+    path: &Path,
+    since: Timestamp,
+    origins: &mut HashSet<String>,
+    damaged: impl FnMut(String),
+) -> io::Result<Extent> {
+    let mut records = Vec::new();
+    let keep = |record: warc::Record<&[u8]>| {
+        let is_end = record.location.is_none();
+        records.extend((record.date >= since).then(|| record.map(|_| is_end)));
+    };
+    let extent = warc::read(path, None, keep, damaged)?;
+    origins.extend(
+        Archive::new(records).captures().filter(|capture| capture.body).map(|capture| capture.origin),
+    );
+    Ok(extent)
+}
