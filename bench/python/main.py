@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import answers
+import bulk
 import crawling
 import logs
 import readers
@@ -26,6 +27,9 @@ ALL = {
     "large-crawl": crawling.large_crawl,
     "logs": logs.logs,
     "recognition": logs.recognition,
+    "filter": bulk.filtering,
+    "origins": bulk.origins,
+    "spark": bulk.spark,
 }
 
 WORK.mkdir(parents=True, exist_ok=True)

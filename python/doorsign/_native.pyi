@@ -6,11 +6,14 @@ from typing import Any, final
 
 from typing_extensions import Self
 
+from .arrow import ArrowArray, ArrowStream
 from .results import Change, Finding, Group, Page, Record, RequestRate, Response, SitemapFault, Usage, Verdict, Visit
 
 __all__ = [
+    "MOST_REDIRECTS",
     "Crawl",
     "Gate",
+    "Judge",
     "Permit",
     "RobotsTxt",
     "Rules",
@@ -20,11 +23,14 @@ __all__ = [
     "diff",
     "lint",
     "lint_sitemap",
+    "origins",
     "read_page",
+    "read_warc",
     "run_command",
     "write_sitemaps",
 ]
 __version__: str
+MOST_REDIRECTS: int
 
 @final
 class Rules:
@@ -99,6 +105,15 @@ class SitemapReader:
     def __new__(cls, source: str | bytes | os.PathLike[str], url: str | None) -> Self: ...
     def next_batch(self) -> tuple[list[tuple[Any, ...]], list[SitemapFault]]: ...
 
+@final
+class Judge:
+    def __new__(
+        cls, table: ArrowStream, agents: list[str], uses: list[str], dialect: str | None, resolve: bool
+    ) -> Self: ...
+    def check(self, urls: ArrowStream | ArrowArray, details: bool) -> ArrowStream: ...
+
+def origins(urls: ArrowStream | ArrowArray) -> ArrowStream: ...
+def read_warc(paths: list[str], as_of: str | None, resolve: bool) -> tuple[ArrowStream, list[str]]: ...
 def lint(body: str | bytes, *, ignore: Sequence[str] | None = None) -> list[Finding]: ...
 def lint_sitemap(
     body: str | bytes, url: str | None = None, *, ignore: Sequence[str] | None = None

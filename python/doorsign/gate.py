@@ -52,14 +52,14 @@ class _Settings:
         return f"{type(self).__name__}({self._settings['user_agent']!r})"
 
 
-def _start(call: Call[T], url: str) -> "Future[T]":
+def _start(call: "Call[T]", url: str) -> "Future[T]":
     future: Future[T] = Future()
     task = call(url, future)
     future.add_done_callback(lambda _: task.abort())
     return future
 
 
-def _wait(call: Call[T], url: str) -> T:
+def _wait(call: "Call[T]", url: str) -> T:
     future = _start(call, url)
     try:
         return future.result()
@@ -67,7 +67,7 @@ def _wait(call: Call[T], url: str) -> T:
         future.cancel()
 
 
-async def _await(call: Call[T], url: str) -> T:
+async def _await(call: "Call[T]", url: str) -> T:
     # Importing asyncio takes longer than all the rest of this package.
     import asyncio
 

@@ -1,5 +1,7 @@
 //! `doorsign._native`: thin bindings. Results are the dataclasses of `doorsign.results`.
 
+mod bulk;
+mod columns;
 mod convert;
 mod crawl;
 mod gate;
@@ -8,6 +10,7 @@ mod page;
 mod robots_txt;
 mod rules;
 mod sitemap;
+mod warc;
 
 use pyo3::prelude::*;
 
@@ -24,7 +27,11 @@ mod native {
     const __version__: &str = env!("CARGO_PKG_VERSION");
 
     #[pymodule_export]
+    const MOST_REDIRECTS: usize = doorsign_gate::MOST_ROBOTS_REDIRECTS;
+
+    #[pymodule_export]
     use super::{
+        bulk::{Judge, origins},
         crawl::Crawl,
         gate::{Gate, Permit, Task},
         judging::{diff, lint, lint_sitemap},
@@ -33,5 +40,6 @@ mod native {
         rules::Rules,
         run_command,
         sitemap::{SitemapReader, write_sitemaps},
+        warc::read_warc,
     };
 }

@@ -5,6 +5,8 @@ mod check;
 mod crawl;
 mod crawl_store;
 mod docs;
+mod fetch;
+mod filter;
 mod lint;
 mod logs;
 mod page;

@@ -1,0 +1,167 @@
+use doorsign_testkit::gzip;
+
+use crate::run::Folder;
+
+const CLOSED: &str = "200 OK\r\n\r\nUser-agent: *\nDisallow: /x\n";
+const FILTER: &str = "filter urls --robots a.warc";
+
+/// A `response` record. `answer` is what follows `HTTP/1.1 `.
+fn record(url: &str, day: u8, answer: impl AsRef<[u8]>) -> Vec<u8> {
+    let block = [b"HTTP/1.1 ", answer.as_ref()].concat();
+    let head = format!(
+        "WARC/1.0\r\nWARC-Type: response\r\nWARC-Date: 2026-03-{day:02}T10:00:00Z\r\nWARC-Target-URI: {url}\r\n\
+        Content-Length: {}\r\n\r\n",
+        block.len()
+    );
+    [head.as_bytes(), &block, b"\r\n\r\n"].concat()
+}
+
+fn site(name: &str, day: u8, answer: impl AsRef<[u8]>) -> Vec<u8> {
+    record(&format!("https://{name}.test/robots.txt"), day, answer)
+}
+
+fn folder(records: &[Vec<u8>], urls: &str) -> Folder {
+    let folder = Folder::with(&[("urls", urls)]);
+    folder.write("a.warc", records.concat());
+    folder
+}
+
+/// The reason for `/x` on each named site.
+fn reasons(records: &[Vec<u8>], names: &str, options: &str) -> String {
+    let urls: String =
+        names.split(' ').map(|name| format!("{{\"url\":\"https://{name}.test/x\"}}\n")).collect();
+    folder(records, &urls).run(&format!("{FILTER} --annotate {options}")).exits(0).fields("reason").join(" ")
+}
+
+#[test]
+fn rows_come_out_unchanged_and_in_order() {
+    let row =
+        |number: usize| format!("{number};\"two\nlines\";HTTPS://A.test:443/{}\r\n", ["x", "y"][number % 2]);
+    let table = |step| {
+        (1..40_000).step_by(step).map(row).fold("Export\r\nid;note;URL\r\n".to_owned(), |all, row| all + &row)
+    };
+    let folder = folder(&[site("a", 1, CLOSED)], &table(1));
+    assert!(folder.run(FILTER).exits(0).tells("20000 of 39999 rows allowed").out == table(2));
+    for name in ["kept.gz", "kept.zst"] {
+        folder.run(&format!("{FILTER} -o {name}")).exits(0);
+        assert!(std::fs::metadata(folder.path(name)).unwrap().len() < 200_000);
+        assert!(folder.run(&format!("filter {name} --robots a.warc")).out == table(2));
+    }
+}
+
+#[test]
+fn the_newest_good_capture_decides() {
+    let records = [
+        site("gone", 2, "404 x\r\n\r\n"),
+        site("gone", 1, CLOSED),
+        site("down", 1, CLOSED),
+        site("down", 2, "503 x\r\n\r\n"),
+        site("busy", 2, "429 x\r\n\r\n"),
+    ];
+    assert_eq!(
+        reasons(&records, "gone down busy other", ""),
+        "no-robots-txt disallow-rule unreachable no-capture"
+    );
+    assert_eq!(reasons(&records, "gone busy", "--as-of 2026-03-01"), "disallow-rule no-capture");
+    assert_eq!(reasons(&records, "gone", "--as-of 2026-03-01T09:59:59Z"), "no-capture");
+}
+
+#[test]
+fn recorded_redirects_are_followed() {
+    let to = |target: &str| format!("301 x\r\nlocation: {target}\r\n\r\n");
+    let records = [
+        record("https://cdn.test/r", 1, "200 OK\r\n\r\n"),
+        record("https://cdn.test/r", 19, CLOSED),
+        site("a", 20, to("//b.test/robots.txt")),
+        site("b", 20, to("https://CDN.test/r#top")),
+        site("loop", 1, to("/robots.txt")),
+        site("lost", 1, to("/elsewhere")),
+    ];
+    assert_eq!(
+        reasons(&records, "a b loop lost cdn", ""),
+        "disallow-rule disallow-rule unreachable unreachable no-capture"
+    );
+}
+
+#[test]
+fn bodies_are_decoded_unless_the_archiver_did_it() {
+    let (rules, head) = (
+        "User-agent: *\nDisallow: /x",
+        "200 OK\r\nContent-Encoding: gzip\r\nTransfer-Encoding: chunked\r\n\r\n",
+    );
+    let packed = gzip(rules);
+    let records = [
+        site(
+            "raw",
+            1,
+            [format!("{head}{:x}\r\n", packed.len()).as_bytes(), &packed, b"\r\n0\r\n\r\n"].concat(),
+        ),
+        site("plain", 1, format!("{head}{rules}")),
+        site("cut", 1, format!("{head}ff\r\nUser-agent: *")),
+    ];
+    assert_eq!(reasons(&records, "raw plain cut", ""), "disallow-rule disallow-rule no-capture");
+}
+
+#[test]
+fn damage_costs_only_its_own_record() {
+    let [first, middle, last] = ["a", "b", "c"].map(|name| site(name, 1, CLOSED));
+    let expected = "disallow-rule no-capture disallow-rule";
+    for length in [30, 130, middle.len() - 10] {
+        assert_eq!(
+            reasons(&[first.clone(), middle[..length].to_vec(), last.clone()], "a b c", ""),
+            expected,
+            "{length}"
+        );
+    }
+    let [first, middle, last] = [first, middle, last].map(gzip);
+    for at in (0..3).chain((10..middle.len()).step_by(7)) {
+        let mut flipped = middle.clone();
+        flipped[at] ^= 0x55;
+        assert_eq!(reasons(&[first.clone(), flipped, last.clone()], "a b c", ""), expected, "{at}");
+    }
+    folder(&[first, middle[..50].to_vec()], "https://a.test/")
+        .run(FILTER)
+        .exits(0)
+        .tells("record 2 is skipped");
+}
+
+#[test]
+fn every_robot_and_use_must_be_allowed() {
+    let body = "200 OK\r\n\r\nUser-agent: *\nContent-Signal: ai-train=no\nAllow: /\n\nUser-agent: GPTBot\nDisallow: /";
+    let records = [site("a", 1, body)];
+    assert_eq!(reasons(&records, "a", "-a OneBot --use search"), "allow-rule");
+    assert_eq!(reasons(&records, "a", "-a OneBot --use ai-training"), "use-refused");
+    assert_eq!(reasons(&records, "a", "-a OneBot -a GPTBot"), "disallow-rule");
+}
+
+#[test]
+fn unknown_rows_are_kept_only_on_request() {
+    let unknown = "http://a.test/\nnonsense\nhttps://a.test\\x\n";
+    let folder = folder(&[site("a", 1, "500 x\r\n\r\n")], &format!("https://a.test/\n{unknown}"));
+    assert_eq!(folder.run(FILTER).tells("2 denied   invalid-url").out, "");
+    assert_eq!(folder.run(&format!("{FILTER} --keep-unknown")).out, unknown);
+}
+
+#[test]
+fn annotations_stay_in_their_columns() {
+    let folder = folder(&[site("a", 1, CLOSED)], "url,reason\nhttps://a.test/x\nhttps://b.test/,1,\n=a,2,3");
+    let expected = "url,reason,robots_allowed,robots_reason,robots_rule,robots_captured,robots_agent\n\
+        https://a.test/x,,false,disallow-rule,Disallow: /x,2026-03-01T10:00:00Z,OneBot\n\
+        https://b.test/,1,false,no-capture,,,\n\
+        \"'=a,2,3\",,false,invalid-url,,,\n";
+    assert_eq!(folder.run(&format!("{FILTER} --annotate -a OneBot")).out, expected);
+}
+
+#[test]
+fn a_failed_run_leaves_files_as_they_were() {
+    let folder = folder(&[site("a", 1, CLOSED)], "https://a.test/x\n");
+    folder.write("kept", "earlier");
+    folder.write(
+        "cut.gz",
+        &gzip((0..99_999).map(|page| format!("https://a.test/{page}\n")).collect::<String>())[..99_999],
+    );
+    folder.run("filter cut.gz --robots a.warc -o kept").exits(2);
+    folder.run("filter urls --robots urls -o kept").exits(2).tells("not a WARC file");
+    folder.run(&format!("{FILTER} -o urls")).exits(2).tells("one of the inputs");
+    assert_eq!([folder.read("kept"), folder.read("urls")], ["earlier", "https://a.test/x\n"]);
+}
