@@ -66,6 +66,12 @@ impl Framer {
         let lengths = Head::at_start(&self.buffer[self.at..])
             .and_then(|head| Some((head.0.len(), head.field("content-length")?.parse::<u64>().ok()?)));
         let Some((head, length)) = lengths else { return Ok(Err("it has no Content-Length")) };
+        let fields = &self.buffer[self.at + 1..self.at + head];
+        if memchr::memmem::find_iter(fields, START)
+            .any(|at| fields.get(at + START.len() + 1).is_some_and(u8::is_ascii_whitespace))
+        {
+            return Ok(Err("its head is cut short by the next record"));
+        }
         let block = length.min(MAX_BLOCK_BYTES as u64) as usize;
         let mut excess = length - block as u64;
         if excess > 0 && self.fill(input, head + block)?.len() >= head + block {
