@@ -15,7 +15,11 @@ pub struct Site {
 /// The files of the folder that the first argument names, each with seeded paths.
 pub fn corpus() -> Vec<Site> {
     let folder = std::env::args().nth(1).expect("give a folder of robots.txt files");
-    let mut files: Vec<_> = std::fs::read_dir(folder).expect("cannot read the folder").flatten().map(|entry| entry.path()).collect();
+    let mut files: Vec<_> = std::fs::read_dir(folder)
+        .expect("cannot read the folder")
+        .flatten()
+        .map(|entry| entry.path())
+        .collect();
     files.sort();
     let mut random = fastrand::Rng::with_seed(9309);
     let site = |file| {
@@ -31,12 +35,26 @@ pub fn corpus() -> Vec<Site> {
 /// Three paths in ten are made from the site's own rules. A quarter have a query, and one in twenty an escape.
 fn path(patterns: &[&str], random: &mut fastrand::Rng) -> String {
     const WORDS: [&str; 14] = [
-        "news", "en", "shop", "2026", "search", "account", "blog", "48213", "api", "images", "topics", "story",
-        "a-walk-along-the-northern-coast", "ten-quick-suppers",
+        "news",
+        "en",
+        "shop",
+        "2026",
+        "search",
+        "account",
+        "blog",
+        "48213",
+        "api",
+        "images",
+        "topics",
+        "story",
+        "a-walk-along-the-northern-coast",
+        "ten-quick-suppers",
     ];
     let word = |random: &mut fastrand::Rng| WORDS[random.usize(..WORDS.len())];
     let mut path = match random.choice(patterns).filter(|_| random.u8(..10) < 3) {
-        Some(pattern) => format!("/{}", pattern.replace('*', word(random)).trim_start_matches('/').trim_end_matches('$')),
+        Some(pattern) => {
+            format!("/{}", pattern.replace('*', word(random)).trim_start_matches('/').trim_end_matches('$'))
+        }
         None => {
             let segments: Vec<_> = (0..random.u8(..5)).map(|_| word(random)).collect();
             format!("/{}{}", segments.join("/"), ["", "", "", ".html", ".jpg"][random.usize(..5)])
@@ -72,5 +90,8 @@ pub fn report(work: &str, unit: &str, ours: f64, peers: &[(&str, f64)], target: 
     let ratio = peers.iter().map(|(_, figure)| figure / ours).fold(f64::MAX, f64::min);
     let peers: Vec<_> = peers.iter().map(|(name, figure)| format!("{name} {figure:.0}")).collect();
     let outcome = if ratio >= target { "met" } else { "MISSED" };
-    println!("{work:<44} {ratio:>7.2}x  target {target}x {outcome:<6}  doorsign {ours:.0} {unit}; {}", peers.join(", "));
+    println!(
+        "{work:<44} {ratio:>7.2}x  target {target}x {outcome:<6}  doorsign {ours:.0} {unit}; {}",
+        peers.join(", ")
+    );
 }

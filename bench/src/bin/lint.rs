@@ -11,7 +11,12 @@ fn main() {
         sites.len(),
         [
             &mut || sites.iter().map(|site| lint_robots(site.body.as_bytes(), &options).len()).sum(),
-            &mut || sites.iter().filter_map(|site| black_box(Some(fast_robots::RobotsTxt::parse(&site.body)))).count(),
+            &mut || {
+                sites
+                    .iter()
+                    .filter_map(|site| black_box(Some(fast_robots::RobotsTxt::parse(&site.body))))
+                    .count()
+            },
         ],
     );
     report("Lint a file", "ns", ours, &[("100 parses by fast-robots", 100.0 * parse)], 1.0);

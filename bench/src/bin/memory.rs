@@ -10,7 +10,11 @@ use doorsign_bench::{AGENT, Site, corpus, report};
 #[global_allocator]
 static HEAP: Cap<System> = Cap::new(System, usize::MAX);
 
-fn per_site<'a, T>(sites: &'a [Site], parse: impl Fn(&'a Site) -> T, answer: impl Fn(&T, &str) -> bool) -> f64 {
+fn per_site<'a, T>(
+    sites: &'a [Site],
+    parse: impl Fn(&'a Site) -> T,
+    answer: impl Fn(&T, &str) -> bool,
+) -> f64 {
     let before = HEAP.allocated();
     let parsed: Vec<T> = sites.iter().map(parse).collect();
     for (site, parsed) in sites.iter().zip(&parsed) {
@@ -22,7 +26,11 @@ fn per_site<'a, T>(sites: &'a [Site], parse: impl Fn(&'a Site) -> T, answer: imp
 fn main() {
     let (sites, agent) = (corpus(), Agent::new(AGENT));
     let ours = per_site(&sites, |site| Rules::parse(&site.body, &agent), |rules, path| rules.allows(path));
-    let robotxt = per_site(&sites, |site| robotxt::Robots::parse(site.body.as_bytes(), AGENT), |robots, path| robots.is_allowed(path));
+    let robotxt = per_site(
+        &sites,
+        |site| robotxt::Robots::parse(site.body.as_bytes(), AGENT),
+        |robots, path| robots.is_allowed(path),
+    );
     let texting = per_site(
         &sites,
         |site| texting_robots::Robot::new(AGENT, site.body.as_bytes()).ok(),

@@ -13,18 +13,51 @@ fn allowed(paths: &[String], answer: impl Fn(&str) -> bool) -> usize {
 }
 
 fn parse_and_answer(sites: &[Site], agent: &Agent, count: usize, work: &str, target: f64) {
-    let each = |answer: &dyn Fn(&str, &[String]) -> usize| sites.iter().map(|site| answer(&site.body, &site.paths[..count])).sum();
+    let each = |answer: &dyn Fn(&str, &[String]) -> usize| {
+        sites.iter().map(|site| answer(&site.body, &site.paths[..count])).sum()
+    };
     let [ours, plain, matcher, robotxt, texting] = race(
         sites.len(),
         [
-            &mut || each(&|body, paths| { let rules = Rules::parse(body, agent); allowed(paths, |path| rules.allows(path)) }),
-            &mut || each(&|body, paths| { let file = RobotsTxt::parse(body); allowed(paths, |path| file.is_allowed(AGENT, path)) }),
-            &mut || each(&|body, paths| { let file = RobotsTxt::parse(body); let matcher = file.matcher(); allowed(paths, |path| matcher.is_allowed(AGENT, path)) }),
-            &mut || each(&|body, paths| { let file = Robots::parse(body.as_bytes(), AGENT); allowed(paths, |path| file.is_allowed(path)) }),
-            &mut || each(&|body, paths| Robot::new(AGENT, body.as_bytes()).map_or(0, |robot| allowed(paths, |path| robot.allowed(path)))),
+            &mut || {
+                each(&|body, paths| {
+                    let rules = Rules::parse(body, agent);
+                    allowed(paths, |path| rules.allows(path))
+                })
+            },
+            &mut || {
+                each(&|body, paths| {
+                    let file = RobotsTxt::parse(body);
+                    allowed(paths, |path| file.is_allowed(AGENT, path))
+                })
+            },
+            &mut || {
+                each(&|body, paths| {
+                    let file = RobotsTxt::parse(body);
+                    let matcher = file.matcher();
+                    allowed(paths, |path| matcher.is_allowed(AGENT, path))
+                })
+            },
+            &mut || {
+                each(&|body, paths| {
+                    let file = Robots::parse(body.as_bytes(), AGENT);
+                    allowed(paths, |path| file.is_allowed(path))
+                })
+            },
+            &mut || {
+                each(&|body, paths| {
+                    Robot::new(AGENT, body.as_bytes())
+                        .map_or(0, |robot| allowed(paths, |path| robot.allowed(path)))
+                })
+            },
         ],
     );
-    let peers = [("fast-robots", plain), ("its matcher()", matcher), ("robotxt", robotxt), ("texting_robots", texting)];
+    let peers = [
+        ("fast-robots", plain),
+        ("its matcher()", matcher),
+        ("robotxt", robotxt),
+        ("texting_robots", texting),
+    ];
     report(work, "ns", ours, &peers, target);
 }
 
@@ -49,7 +82,9 @@ fn main() {
             &mut || answer(&sites, &rules, |rules, path| rules.allows(path)),
             &mut || answer(&sites, &matchers, |matcher, path| matcher.is_allowed(AGENT, path)),
             &mut || answer(&sites, &robots, |robots, path| robots.is_allowed(path)),
-            &mut || answer(&sites, &texting, |robot, path| robot.as_ref().is_none_or(|robot| robot.allowed(path))),
+            &mut || {
+                answer(&sites, &texting, |robot, path| robot.as_ref().is_none_or(|robot| robot.allowed(path)))
+            },
         ],
     );
     let peers = [("fast-robots matcher()", matcher), ("robotxt", robotxt), ("texting_robots", texting)];

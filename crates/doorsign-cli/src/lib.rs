@@ -11,6 +11,7 @@ mod generate;
 mod html;
 mod lint;
 mod logs;
+mod manual;
 mod merge;
 mod options;
 mod output;
@@ -69,6 +70,10 @@ enum Command {
     Fetch(fetch::Arguments),
     /// Keep the rows of a data set that recorded robots.txt files allow
     Filter(filter::Arguments),
+    /// Print a script that completes commands and options in your shell
+    Completions(manual::Completions),
+    /// Write the manual pages
+    Man(manual::Man),
 }
 
 /// How a command ended. The worst outcome is the exit status.
@@ -110,6 +115,8 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Bots(arguments) => bots::run(&arguments),
         Command::Fetch(arguments) => fetch::run(&arguments),
         Command::Filter(arguments) => filter::run(&arguments),
+        Command::Completions(arguments) => manual::completions(&arguments),
+        Command::Man(arguments) => manual::man(&arguments),
         Command::Page(arguments) => page::run(&arguments),
         Command::Sitemap(command) => sitemap::run(&command),
     };

@@ -1,0 +1,71 @@
+//! `doorsign completions` and `doorsign man`, both made from the argument definitions.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{Command, CommandFactory};
+use clap_complete::Shell;
+
+use crate::{Outcome, output};
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  doorsign completions bash > ~/.local/share/bash-completion/completions/doorsign"
+)]
+pub struct Completions {
+    /// The shell to complete for
+    shell: Shell,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  doorsign man --out ~/.local/share/man/man1")]
+pub struct Man {
+    /// Write a page for every command into this folder, instead of the main page to standard output
+    #[arg(long, short, value_name = "FOLDER")]
+    out: Option<PathBuf>,
+}
+
+fn definitions() -> Command {
+    crate::Arguments::command().disable_help_subcommand(true)
+}
+
+fn print(bytes: &[u8]) -> Result<Outcome> {
+    let mut out = output::stdout();
+    out.write_all(bytes).and_then(|()| out.flush())?;
+    Ok(Outcome::Fine)
+}
+
+pub fn completions(arguments: &Completions) -> Result<Outcome> {
+    // The generator panics on a closed pipe, so it writes to memory.
+    let mut script = Vec::new();
+    clap_complete::generate(arguments.shell, &mut definitions(), "doorsign", &mut script);
+    print(&script)
+}
+
+pub fn man(arguments: &Man) -> Result<Outcome> {
+    let Some(folder) = &arguments.out else {
+        let mut page = Vec::new();
+        clap_mangen::Man::new(definitions()).render(&mut page)?;
+        return print(&page);
+    };
+    let written =
+        std::fs::create_dir_all(folder).and_then(|()| clap_mangen::generate_to(definitions(), folder));
+    written.map_err(doorsign_files::naming(folder, "write"))?;
+    output::note(format_args!("wrote the manual pages into {}", folder.display()));
+    Ok(Outcome::Fine)
+}
+
+#[test]
+fn every_command_has_an_example_and_each_letter_one_meaning() {
+    let (mut commands, mut letters) = (vec![definitions()], std::collections::HashMap::new());
+    while let Some(command) = commands.pop() {
+        let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+        assert!(command.has_subcommands() || help.contains("Example"), "{command}");
+        for option in command.get_arguments().filter(|option| option.get_short().is_some()) {
+            let name = option.get_long().map(str::to_owned);
+            assert_eq!(*letters.entry(option.get_short()).or_insert(name.clone()), name, "{command}");
+        }
+        commands.extend(command.get_subcommands().cloned());
+    }
+}
