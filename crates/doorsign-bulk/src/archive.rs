@@ -1,10 +1,15 @@
 //! Follows recorded redirects, from each request for a robots.txt to its answer.
 
+use doorsign::Dialect;
+use doorsign::robots::Access;
 use doorsign_gate::MOST_ROBOTS_REDIRECTS;
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 
 use crate::origin_of_robots_txt;
 use crate::warc::Record;
+
+/// A redirect and its target belong to one crawl, which takes weeks at most.
+const LONGEST_GAP: SignedDuration = SignedDuration::from_hours(31 * 24);
 
 /// What an origin answered, after redirects, on one occasion.
 #[derive(Clone, Debug)]
@@ -17,6 +22,13 @@ pub struct Capture<B> {
     pub date: Timestamp,
     /// The body, or what was made of it.
     pub body: B,
+}
+
+impl<B> Capture<B> {
+    /// Whether the origin gave its rules, or said that it has none.
+    pub fn is_good(&self) -> bool {
+        self.status.is_some_and(|status| Dialect::Standard.access(status) != Access::Unreachable)
+    }
 }
 
 /// Records from any number of files, in any order.
@@ -46,7 +58,10 @@ impl<B: Clone> Archive<B> {
         let later = self.0.partition_point(|record| (&record.url, record.date) <= (url, redirect.date));
         // A redirect to its own address, as when a site sets a cookie first, is not its own target.
         let near = self.0[later.saturating_sub(1)..].iter().take(2);
-        near.filter(|record| record.url == *url && !std::ptr::eq(*record, redirect))
-            .min_by_key(|record| record.date.duration_since(redirect.date).abs())
+        let gap = |record: &&Record<B>| record.date.duration_since(redirect.date).abs();
+        near.filter(|record| {
+            record.url == *url && !std::ptr::eq(*record, redirect) && gap(record) <= LONGEST_GAP
+        })
+        .min_by_key(gap)
     }
 }

@@ -10,8 +10,8 @@ use doorsign_gate::{Answer, Gate, Robots, parse_url};
 use futures_util::{StreamExt, stream};
 use jiff::{SignedDuration, Timestamp};
 
-use crate::Archive;
 use crate::warc::{self, Extent};
+use crate::{Archive, Capture};
 
 /// Far more than the gate lets out at once, so that origins queueing for one address hold up no others.
 const WAITING_ORIGINS: usize = 10_000;
@@ -47,9 +47,10 @@ impl Fetch {
         if path == Path::new("-") || path.extension().is_some_and(|extension| extension == "zst") {
             return Err(refusal("give a file name that ends in .warc.gz or .warc"));
         }
-        let mut recorded = HashSet::new();
+        let (mut recorded, since) = (HashSet::new(), Timestamp::now() - FRESH);
+        let is_fresh_and_good = |capture: &Capture<bool>| capture.date >= since && capture.is_good();
         if path.exists() && fs::metadata(path)?.len() > 0 {
-            let extent = answered(path, Timestamp::now() - FRESH, &mut recorded, damaged)?;
+            let extent = answered(path, is_fresh_and_good, &mut recorded, damaged)?;
             if extent.is_gzip != is_gzip(path) {
                 return Err(refusal("its name and its compression disagree, so records cannot be added"));
             }
@@ -59,7 +60,7 @@ impl Fetch {
         let mut partial = opened.map_err(naming(path, "write"))?;
         partial.try_lock().map_err(|_| refusal("another fetch is writing it"))?;
         // A kill can leave half a record at the end. That origin is asked again.
-        let whole_bytes = match answered(&partial_path, Timestamp::MIN, &mut recorded, drop) {
+        let whole_bytes = match answered(&partial_path, |capture| capture.body, &mut recorded, drop) {
             Err(error) if error.kind() == io::ErrorKind::InvalidData => 0,
             extent => extent?.whole_bytes,
         };
@@ -68,7 +69,7 @@ impl Fetch {
         Ok(Self { path: path.to_owned(), partial_path, partial, recorded })
     }
 
-    /// Whether the origin was asked by the interrupted run, or by a finished one within the last 24 hours.
+    /// Whether the origin was asked by the interrupted run, or answered a finished one within the last 24 hours.
     pub fn has(&self, origin: &str) -> bool {
         self.recorded.contains(origin)
     }
@@ -117,21 +118,19 @@ fn is_gzip(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
 }
 
-/// Adds the origins that have a capture since then, but for those whose redirects break off.
+/// Adds the origins of the captures that count. A capture's `body` says whether its redirects reach an end.
 fn answered(
     path: &Path,
-    since: Timestamp,
+    counts: impl Fn(&Capture<bool>) -> bool,
     origins: &mut HashSet<String>,
     damaged: impl FnMut(String),
 ) -> io::Result<Extent> {
     let mut records = Vec::new();
     let keep = |record: warc::Record<&[u8]>| {
         let is_end = record.location.is_none();
-        records.extend((record.date >= since).then(|| record.map(|_| is_end)));
+        records.push(record.map(|_| is_end));
     };
     let extent = warc::read(path, None, keep, damaged)?;
-    origins.extend(
-        Archive::new(records).captures().filter(|capture| capture.body).map(|capture| capture.origin),
-    );
+    origins.extend(Archive::new(records).captures().filter(counts).map(|capture| capture.origin));
     Ok(extent)
 }

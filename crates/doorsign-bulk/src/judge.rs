@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use doorsign::robots::{Access, MAX_URL_BYTES, Rule};
 use doorsign::usage::{Usage, Use};
-use doorsign::{Agent, Dialect, Reason, Rules};
+use doorsign::{Agent, Reason, Rules};
 use doorsign_gate::root_of;
 use foldhash::HashMap;
 use jiff::Timestamp;
@@ -88,10 +88,13 @@ impl Judge {
         drop(parsed);
         let mut sites = HashMap::<Box<str>, Site>::default();
         let rank = |site: &Site| (site.status.is_some(), site.date);
-        for Capture { origin, status, date, body } in captures {
-            let status = status.filter(|&status| Dialect::Standard.access(status) != Access::Unreachable);
-            let site = Site { status, date, rules: body };
-            match sites.entry(origin.into()) {
+        for capture in captures {
+            let site = Site {
+                status: capture.status.filter(|_| capture.is_good()),
+                date: capture.date,
+                rules: capture.body,
+            };
+            match sites.entry(capture.origin.into()) {
                 Entry::Occupied(known) if rank(known.get()) > rank(&site) => {}
                 entry => drop(entry.insert_entry(site)),
             }

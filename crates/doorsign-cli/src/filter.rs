@@ -55,7 +55,18 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         "--out names one of the inputs; give another file"
     );
 
+    let is_parquet = |path: &Path| path.extension().is_some_and(|extension| extension == "parquet");
+    ensure!(
+        !out.into_iter().chain([&*arguments.urls]).any(is_parquet),
+        "for Parquet, use doorsign.arrow in Python"
+    );
+
     let table = Table::of_urls(&arguments.urls, arguments.column.as_deref())?;
+    let layout = table.layout();
+    if arguments.column.is_none() && layout.columns.len() > 1 && layout.column(&["url"]).is_none() {
+        let name = &layout.columns[layout.key];
+        output::note(format_args!("judging column {} {name:?}; --column chooses another", layout.key + 1));
+    }
     let judge = load(arguments)?;
     let filter = Filter { judge: &judge, keep_unknown: arguments.keep_unknown, annotate: arguments.annotate };
     let done = Arc::new(AtomicU64::new(0));

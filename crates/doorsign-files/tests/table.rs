@@ -30,6 +30,8 @@ fn every_form_gives_the_same_urls() {
         "#\tpage_url\n1\thttps://a.test/x,y\n2\t/é\n",
         "Häufigste Seiten;Klicks\nhttps://a.test/x,y;3\n/é;4\n",
         "1\thttps://a.test/x,y\n2\t/é\n",
+        "https://a.test/x,y\tcat\n/é\tdog\n",
+        "{\"url\":\"https://a.test/x,y\",\"cut\":\"\\ud83d\"}\n{\"url\":\"/é\"}",
         "{\"n\":{\"url\":1},\"url\":\"https://a.test/x,y\"}\n{\"url\":\"/\\u00e9\"}\n",
     ] {
         let utf16: Vec<u8> = format!("\u{feff}{}", text.trim_start_matches('\u{feff}'))
@@ -46,6 +48,8 @@ fn every_form_gives_the_same_urls() {
 fn a_bad_row_costs_only_itself() {
     let rows = read(b"url,n\n/a,b,1\n/caf\xE9,2\n/c,\xE9\n/d,\"open\n/e,5\n", None).unwrap();
     assert_eq!(rows, ["bad line 2", "bad line 3", "/c", "bad line 5", "/e"]);
+    let stray_quotes = read("url,n\n/a,\"hat\n/b,1\n/c,5\" nail\n", None).unwrap();
+    assert_eq!(stray_quotes, ["bad line 2", "/b", "/c"]);
 }
 
 #[test]
@@ -54,6 +58,16 @@ fn doubt_is_an_error_that_names_its_cause() {
     assert_eq!(read("from,to\n/a,/b\n", Some("To")).unwrap(), ["/b"]);
     assert!(read("from,to\n/a,/b\n", Some("target")).unwrap_err().contains("from,to"));
     assert!(read("url,URL\n/a,/b\n", None).unwrap_err().contains("two columns"));
+    for text in [
+        "id,image,kind\n1,/a,photo\n2,,link\n3,/b,photo\n",
+        "id,image,kind\n1,/a,photo\n2,,link\n",
+        "image,path\n/a,img/1.jpg\n",
+    ] {
+        assert!(read(text, None).unwrap_err().contains("--column"), "{text}");
+    }
+    for text in ["{\"url\":\"/a\",\"n\":NaN}\n", "[{\"url\":\"/a\"}]"] {
+        assert!(read(text, None).unwrap_err().contains("one object a line"), "{text}");
+    }
     assert!(read(b"PK\x03\x04", None).unwrap_err().contains("workbook"));
 }
 

@@ -89,7 +89,7 @@ impl<'a> Annotation<'a> {
 
     fn push_json(&self, out: &mut Vec<u8>, row: Row, allowed: bool, texts: [Option<&str>; 4]) {
         match row.text().trim_ascii() {
-            [open @ .., b'}'] if row.key().is_ok_and(|url| !url.is_empty()) => out.extend(open),
+            [open @ .., b'}'] if row.key().is_ok() && open.trim_ascii() != b"{" => out.extend(open),
             text => out.extend(format!("{{\"row\":{}", json!(String::from_utf8_lossy(text))).as_bytes()),
         }
         let values = std::iter::once(json!(allowed)).chain(texts.map(|text| json!(text)));

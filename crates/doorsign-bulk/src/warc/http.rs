@@ -27,6 +27,7 @@ pub(super) fn parse(block: &[u8], is_truncated: bool) -> Result<Answer<'_>, &'st
         200..300 => decoded(&head, &block[head.0.len()..])?,
         _ => Cow::default(),
     };
+    let is_truncated = is_truncated || is_short(&head, block.len() - head.0.len());
     if is_truncated && (200..300).contains(&status) && body.len() <= MAX_FILE_BYTES {
         if body.len() < ENOUGH_BYTES {
             return Err("its body was cut short");
@@ -37,6 +38,17 @@ pub(super) fn parse(block: &[u8], is_truncated: bool) -> Result<Answer<'_>, &'st
     }
     let location = head.field("location").filter(|_| (300..400).contains(&status));
     Ok(Answer { status, location, body })
+}
+
+/// wget records an answer that broke off without marking it.
+fn is_short(head: &Head, stored: usize) -> bool {
+    let total = head.field("content-range").and_then(|range| range.rsplit('/').next());
+    let is_framed = head.field("content-encoding").or(head.field("transfer-encoding")).is_some();
+    !is_framed
+        && total
+            .or(head.field("content-length"))
+            .and_then(|length| length.parse().ok())
+            .is_some_and(|length| stored < length)
 }
 
 /// Some archivers decode the body and keep the headers, so the bytes have the last word.
@@ -51,7 +63,10 @@ fn decoded<'a>(head: &Head, stored: &'a [u8]) -> Result<Cow<'a, [u8]>, &'static 
     let decoder: Box<dyn Read> = match (encoding.as_str(), &*body) {
         ("gzip" | "x-gzip", [0x1F, 0x8B, ..]) => Box::new(MultiGzDecoder::new(&*body)),
         ("deflate", [0x78, ..]) => Box::new(ZlibDecoder::new(&*body)),
-        ("br" | "zstd" | "deflate", bytes) if str::from_utf8(bytes).is_err() => {
+        (name, bytes)
+            if (matches!(name, "br" | "zstd" | "deflate") || name.contains(','))
+                && str::from_utf8(bytes).is_err() =>
+        {
             return Err("its body has a Content-Encoding that doorsign does not read");
         }
         _ => return Ok(body),

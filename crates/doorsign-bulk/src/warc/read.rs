@@ -31,7 +31,7 @@ pub fn parse_as_of(text: &str) -> Result<Timestamp, String> {
     let advice = || format!("{text:?} is not a date; give one such as 2026-03-01 or 2026-03-01T12:00:00Z");
     let date =
         Date::parse(text).filter(|date| date.as_str().len() >= "2026-03-01".len()).ok_or_else(advice)?;
-    let has_time = text.contains(':');
+    let has_time = text.contains(':') || date.as_str().contains('T');
     let length = if has_time { SignedDuration::from_secs(1) } else { SignedDuration::from_hours(24) };
     date.timestamp().checked_add(length - SignedDuration::from_nanos(1)).map_err(|_| advice())
 }
@@ -62,6 +62,11 @@ pub fn read(
             Err(cause) => damaged(format!("{}: record {number} is skipped: {cause}", path.display())),
         }
     };
+    if path == Path::new("-") || path.metadata().is_ok_and(|found| !found.is_file()) {
+        return Err(naming(path, "read")(io::Error::other(
+            "a WARC must be an ordinary file, not a folder or a pipe",
+        )));
+    }
     let mut file = BufReader::with_capacity(1 << 16, File::open(path).map_err(naming(path, "read"))?);
     let start = file.fill_buf().map_err(naming(path, "read"))?;
     let (is_gzip, is_empty) = (start.starts_with(GZIP_START), start.is_empty());
@@ -73,7 +78,7 @@ pub fn read(
     if !any_whole && !is_empty {
         return Err(naming(path, "read")(io::Error::new(
             io::ErrorKind::InvalidData,
-            "it is not a WARC file; `doorsign fetch` makes one",
+            "it is not a WARC file, or ends within its first record",
         )));
     }
     Ok(Extent { is_gzip, whole_bytes })
@@ -83,9 +88,19 @@ pub fn read(
 fn each_member(file: &mut BufReader<File>, take: &mut impl FnMut(Frame)) -> io::Result<u64> {
     let (mut framer, mut whole_bytes, mut start) = (Framer::default(), 0, 0);
     while !file.fill_buf()?.is_empty() {
-        match framer.each(&mut GzDecoder::new(&mut *file), take) {
+        let mut any_taken = false;
+        let mut watched = |frame: Frame| {
+            any_taken |= matches!(frame, Frame::Whole { .. });
+            take(frame)
+        };
+        match framer.each(&mut GzDecoder::new(&mut *file), &mut watched) {
             Ok(()) => whole_bytes = file.stream_position()?,
             Err(error) if error.raw_os_error().is_some() => return Err(error),
+            Err(error) if any_taken && error.kind() != io::ErrorKind::UnexpectedEof => {
+                return Err(io::Error::other(
+                    "it is compressed as a whole and corrupt, so none of its records can be trusted",
+                ));
+            }
             Err(_) => {
                 // Later failures before a whole member are false starts within the same damage.
                 if start == whole_bytes {

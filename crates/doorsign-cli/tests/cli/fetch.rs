@@ -33,10 +33,10 @@ fn every_kind_of_answer_is_recorded_once() {
     let folder = listing(&servers);
     folder.write("urls", folder.read("urls").repeat(2));
     folder.run(FETCH).exits(0).tells("5 origins: 2 with a robots.txt, 1 without one, 2 unreachable");
-    folder.run(FETCH).exits(0).tells("5 recorded already");
+    folder.run(FETCH).exits(0).tells("2 unreachable, 3 recorded already");
     let expected = "disallow-rule disallow-rule no-robots-txt unreachable unreachable";
     assert_eq!(reasons(&folder, "r.warc.gz"), [expected, expected].join(" "));
-    assert_eq!(servers.map(|server| server.paths().len()), [1, 2, 1, 1, 1]);
+    assert_eq!(servers.map(|server| server.paths().len()), [1, 2, 1, 2, 2]);
 }
 
 #[test]

@@ -63,7 +63,9 @@ fn the_newest_good_capture_decides() {
         "no-robots-txt disallow-rule unreachable no-capture"
     );
     assert_eq!(reasons(&records, "gone busy", "--as-of 2026-03-01"), "disallow-rule no-capture");
-    assert_eq!(reasons(&records, "gone", "--as-of 2026-03-01T09:59:59Z"), "no-capture");
+    for time in ["09:59:59Z", "09Z"] {
+        assert_eq!(reasons(&records, "gone", &format!("--as-of 2026-03-01T{time}")), "no-capture");
+    }
 }
 
 #[test]
@@ -75,6 +77,10 @@ fn recorded_redirects_are_followed() {
         site("a", 20, to("//b.test/robots.txt")),
         site("b", 20, to("https://CDN.test/r#top")),
         site("loop", 1, to("/robots.txt")),
+        String::from_utf8(record("https://lost.test/elsewhere", 1, CLOSED))
+            .unwrap()
+            .replace("2026", "2020")
+            .into(),
         site("lost", 1, to("/elsewhere")),
     ];
     assert_eq!(
@@ -97,9 +103,13 @@ fn bodies_are_decoded_unless_the_archiver_did_it() {
             [format!("{head}{:x}\r\n", packed.len()).as_bytes(), &packed, b"\r\n0\r\n\r\n"].concat(),
         ),
         site("plain", 1, format!("{head}{rules}")),
+        site("short", 1, "200 OK\r\nContent-Length: 99\r\n\r\nUser-agent: *"),
         site("cut", 1, format!("{head}ff\r\nUser-agent: *")),
     ];
-    assert_eq!(reasons(&records, "raw plain cut", ""), "disallow-rule disallow-rule no-capture");
+    assert_eq!(
+        reasons(&records, "raw plain short cut", ""),
+        "disallow-rule disallow-rule no-capture no-capture"
+    );
 }
 
 #[test]
@@ -164,4 +174,12 @@ fn a_failed_run_leaves_files_as_they_were() {
     folder.run("filter urls --robots urls -o kept").exits(2).tells("not a WARC file");
     folder.run(&format!("{FILTER} -o urls")).exits(2).tells("one of the inputs");
     assert_eq!([folder.read("kept"), folder.read("urls")], ["earlier", "https://a.test/x\n"]);
+}
+
+#[test]
+fn a_corrupt_file_that_was_compressed_whole_is_refused() {
+    let mut whole = gzip(site("a", 1, CLOSED).repeat(200));
+    let checksum = whole.len() - 6;
+    whole[checksum] ^= 1;
+    folder(&[whole], "https://a.test/").run(FILTER).exits(2).tells("corrupt");
 }

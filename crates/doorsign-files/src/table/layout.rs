@@ -149,6 +149,15 @@ impl Layout {
             let key = position(&columns, names).ok_or_else(|| missing(&columns))?;
             return Ok(Self { form: Form::Json, columns, key, preamble: Vec::new() });
         }
+        if matches!(
+            first.text.trim_ascii(),
+            [b'{' | b'['] | [b'{', b'"' | b' ', ..] | [b'[', b'{' | b'"', ..]
+        ) {
+            return Err(
+                "it looks like JSON, but its first line is not one valid object; give one object a line"
+                    .to_owned(),
+            );
+        }
         // A title can happen to hold the name too, but the header is wider.
         let headers = rows.iter().filter_map(|row| Some((row.as_header(names)?, row.next)));
         let named = |columns: &[String]| columns.iter().filter(|name| !name.is_empty()).count();
@@ -157,6 +166,23 @@ impl Layout {
         if let Some(((separator, columns, key), next)) = widest {
             if columns.iter().filter(|column| same_name(column, &columns[key])).count() > 1 {
                 return Err(format!("two columns are called {:?}; rename one", columns[key]));
+            }
+            let cells_of = |row: &Examined| row.cells(separator);
+            let has_url = |cells: &Vec<String>| cells.iter().any(|cell| starts_like_url(cell.as_bytes()));
+            // Words such as "link" and "path" also head other things, or are data themselves.
+            let is_doubtful = match rows.iter().filter(|row| row.next > next).map(cells_of).find(has_url) {
+                Some(cells) => {
+                    cells.get(key).is_some_and(|cell| !cell.is_empty() && !starts_like_url(cell.as_bytes()))
+                }
+                None => {
+                    rows.iter().map(cells_of).any(|cells| has_url(&cells) && cells.len() == columns.len())
+                }
+            };
+            if is_doubtful && header_is_optional && !same_name(&columns[key], names[0]) {
+                return Err(format!(
+                    "the URLs are not under {:?}; call their column \"url\", or name it with --column",
+                    columns[key]
+                ));
             }
             return Ok(Self::new(separator, columns, key, &bytes[..next]));
         }
@@ -183,7 +209,8 @@ impl Layout {
             rows.iter().enumerate().find_map(|(at, row)| Some((at, split(at, row)?)))?;
         let above = position.checked_sub(1).map(|above| (rows[above].cells(separator), rows[above].next));
         let header = above.filter(|(names, _)| names.len() == cells.len());
-        if cells.len() == 1 || header.is_none() && starts_like_url(rows[position].text) {
+        if cells.len() == 1 || header.is_none() && separator != b'\t' && starts_like_url(rows[position].text)
+        {
             return None;
         }
         let (columns, next) = header.unwrap_or((vec![String::new(); cells.len()], 0));

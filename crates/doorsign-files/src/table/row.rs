@@ -51,7 +51,13 @@ fn end_past_quotes(
             while bytes.get(at) == Some(&b'"') {
                 at += memchr::memchr(b'"', &bytes[at + 1..])? + 2;
             }
-            end = if at > end { line_end(at) } else { end };
+            if at > end {
+                // Two stray quotes on different lines must not weld the rows between them into one.
+                if bytes.get(at).is_some_and(|next| ![separator, b'\r', b'\n'].contains(next)) {
+                    return Some(end);
+                }
+                end = line_end(at);
+            }
         }
     }
     Some(end)
