@@ -170,13 +170,16 @@ impl Layout {
             let cells_of = |row: &Examined| row.cells(separator);
             let has_url = |cells: &Vec<String>| cells.iter().any(|cell| starts_like_url(cell.as_bytes()));
             // Words such as "link" and "path" also head other things, or are data themselves.
-            let is_doubtful = match rows.iter().filter(|row| row.next > next).map(cells_of).find(has_url) {
-                Some(cells) => {
-                    cells.get(key).is_some_and(|cell| !cell.is_empty() && !starts_like_url(cell.as_bytes()))
-                }
-                None => {
+            let below: Vec<_> =
+                rows.iter().filter(|row| row.next > next).map(cells_of).filter(has_url).collect();
+            let holds_other = |cells: &Vec<String>| {
+                cells.get(key).is_some_and(|cell| !cell.is_empty() && !starts_like_url(cell.as_bytes()))
+            };
+            let is_doubtful = match below.is_empty() {
+                true => {
                     rows.iter().map(cells_of).any(|cells| has_url(&cells) && cells.len() == columns.len())
                 }
+                false => below.iter().all(holds_other),
             };
             if is_doubtful && header_is_optional && !same_name(&columns[key], names[0]) {
                 return Err(format!(
