@@ -47,10 +47,11 @@ def check(
     _native.Judge(_read([], as_of, resolve=False), *question, True)
 
     spark = urls.sparkSession
-    # Unquoted, a dot in the name would be read as a nested field.
-    url = f.col("`" + column.replace("`", "``") + "`")
-    shares = _shares(_with_origin(urls.select(url), column), rows_per_task)
-    rows = _with_origin(urls, column).join(f.broadcast(shares), _ORIGIN, "left")
+    # mapInArrow cannot take a column with a dot in its name, so the user's names come back at the end.
+    names, url = urls.columns, f"c{urls.columns.index(column)}"
+    urls = urls.toDF(*(f"c{position}" for position in range(len(names))))
+    shares = _shares(_with_origin(urls.select(url), url), rows_per_task)
+    rows = _with_origin(urls, url).join(f.broadcast(shares), _ORIGIN, "left")
     rows = rows.withColumn(_SHARE, f.pmod(f.xxhash64(url), f.coalesce(_SHARES, f.lit(1)))).drop(_SHARES)
 
     records = _records_by_origin(_read_records(spark, _paths(warcs), as_of))
@@ -62,7 +63,7 @@ def check(
     both = rows.unionByName(records, allowMissingColumns=True).repartition(count, _ORIGIN, _SHARE)
     records_first = both.drop(_ORIGIN, _SHARE).sortWithinPartitions(f.col(_RECORD).isNull())
     schema = StructType([*urls.schema.toNullable().fields]).add("allowed", "boolean").add("reason", "string")
-    return records_first.mapInArrow(partial(_judge, column, question), schema)
+    return records_first.mapInArrow(partial(_judge, url, question), schema).toDF(*names, "allowed", "reason")
 
 
 def _with_origin(urls: DataFrame, column: str) -> DataFrame:
