@@ -22,8 +22,8 @@ pub(super) fn check(file: &File, report: &mut Report) {
     {
         let (model, longest) = (&audience.model, audience.model.reading());
         let search = Search::new([longest, Reading { first_match_wins: true, ..longest }], &file.budget);
-        // For each rule that comes too early: an example, and the last rule that it gets ahead of.
-        let mut early = BTreeMap::<usize, (Found, usize)>::new();
+        // For each rule that comes too early: an example, and the rules that it gets ahead of.
+        let mut early = BTreeMap::<usize, (Found, Vec<usize>)>::new();
         let first =
             |allow: bool| model.rules.iter().position(|rule| rule.allow == allow).unwrap_or(usize::MAX);
         let first_opposite = [first(true), first(false)];
@@ -32,10 +32,10 @@ pub(super) fn check(file: &File, report: &mut Report) {
         {
             let Some(found) = search.against(0, rule, |_| true) else { continue };
             let Some(ahead) = found.winners[1] else { continue };
-            early.entry(ahead).or_insert((found, rule)).1 = rule;
+            early.entry(ahead).or_insert((found, Vec::new())).1.push(rule);
         }
-        for (rule, (found, last)) in early {
-            let ((record, group), (last_record, last_group)) = (audience.source(rule), audience.source(last));
+        for (rule, (found, exceptions)) in early {
+            let ((record, group), last) = (audience.source(rule), exceptions[exceptions.len() - 1]);
             let [first_says, longest_says] =
                 if model.rules[rule].allow { ["may", "may not"] } else { ["may not", "may"] };
             let message = format!(
@@ -49,20 +49,30 @@ pub(super) fn check(file: &File, report: &mut Report) {
             let finding =
                 report.add(record.span(), message).note_if(is_stock || by_chance).example(found.path);
             finding.related(file.place(exception.span()), "the longest match");
-            let (from, after) = (file.line_span(record.line()), file.line_span(last_record.line()));
-            let is_one_rule =
-                |record: Record| !record.value_bytes().contains(&b' ') && !record.repairs().run_together;
-            let alone_on_line = file
-                .records
-                .binary_search_by_key(&record.span().start, |other| other.span().start)
-                .is_ok_and(|at| file.records.get(at + 1).is_none_or(|next| next.line() > record.line()));
-            if group == last_group && from != after && is_one_rule(record) && alone_on_line {
-                let (line, end) = (file.text[from.clone()].trim_ascii_end(), file.line_end().as_bytes());
-                let is_ended = matches!(file.text[after.end - 1], b'\n' | b'\r');
-                let moved = if is_ended { [line, end].concat() } else { [end, line].concat() };
-                let safety = file.safe_if_read_alike();
-                finding.edit(safety, from, "").edit(safety, after.end..after.end, moved);
+            for exception in exceptions {
+                let (moved, own_group) = audience.source(exception);
+                // Going past every wildcard rule that it outranks saves a round of fixes for each.
+                let may_hide = |&other: &usize| {
+                    let (above, its_group) = audience.source(other);
+                    let is_wider = above.value_bytes().contains(&b'*')
+                        && above.value_bytes().len() < moved.value_bytes().len();
+                    its_group == group && model.rules[other].allow == model.rules[rule].allow && is_wider
+                };
+                let target = (0..rule).find(may_hide).map_or(record, |other| audience.record(other));
+                if group == own_group && is_whole_line(file, moved) && is_whole_line(file, target) {
+                    let (from, to) = (file.line_span(moved.line()), file.line_span(target.line()).start);
+                    let line =
+                        [file.text[from.clone()].trim_ascii_end(), file.line_end().as_bytes()].concat();
+                    let safety = file.safe_if_read_alike();
+                    finding.edit(safety, to..to, line).edit(safety, from, "");
+                }
             }
         }
     }
+}
+
+fn is_whole_line(file: &File, record: Record) -> bool {
+    let at = file.records.binary_search_by_key(&record.span().start, |other| other.span().start);
+    let is_last = at.is_ok_and(|at| file.records.get(at + 1).is_none_or(|next| next.line() > record.line()));
+    is_last && !record.value_bytes().contains(&b' ') && !record.repairs().run_together
 }

@@ -27,7 +27,7 @@ const CASES: &[Case] = &[
     (
         "order-dependent",
         "@Disallow: /a/ # why|Allow: /a/b",
-        Some((Safety::Safe, "@Allow: /a/b|Disallow: /a/ # why")),
+        Some((Safety::Safe, "@Allow: /a/b|Disallow: /a/ # why|")),
     ),
     (
         "order-dependent",
@@ -139,4 +139,13 @@ fn the_manual_is_current() {
         .unwrap_or_default();
     assert!(page == manual(), "run: doorsign lint --explain all > docs/lints.md");
     assert!(CASES.iter().all(|(code, ..)| all_lints().any(|lint| lint.code == *code)));
+}
+
+#[test]
+fn an_exception_moves_past_many_wildcard_rules_at_once() {
+    let wide: String = (10..60).map(|number| format!("Disallow: /*{number}x\n")).collect();
+    let body = format!("User-agent: *\n{wide}Allow: /the-shop/\n");
+    let fixed = fix(body.as_bytes(), Safety::Safe, &Options::default());
+    assert_eq!(String::from_utf8(fixed.body).unwrap(), format!("User-agent: *\nAllow: /the-shop/\n{wide}"));
+    assert_eq!(fixed.counts["order-dependent"], 1);
 }
