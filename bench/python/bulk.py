@@ -75,6 +75,7 @@ def spark() -> None:
     pyarrow.parquet.write_table(pa.table({"url": urls}), WORK / "shuffled.parquet")
     os.environ.update(PYSPARK_PYTHON=sys.executable, SPARK_LOCAL_IP="127.0.0.1")
     settings = {"spark.ui.enabled": "false", "spark.sql.shuffle.partitions": "8", "spark.executor.memory": "2g"}
+    settings["spark.ui.showConsoleProgress"] = "false"
     with SparkSession.builder.master("local-cluster[2,1,2048]").config(map=settings).getOrCreate() as session:
 
         def run() -> None:

@@ -1,11 +1,12 @@
 //! `doorsign filter`.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use anyhow::{Result, ensure};
+use doorsign::Reason;
 use doorsign::usage::Use;
 use doorsign_bulk::{Archive, Filter, Judge, Question, Tally, Timestamp, warc};
 use doorsign_files::table::Table;
@@ -74,6 +75,11 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let progress = out.map(|_| Progress::show("{human_pos} rows", move || (shown.load(Relaxed), 0)));
     let write = |out: &mut dyn Write| {
         let tally = filter.run(table, out, |rows| done.store(rows, Relaxed))?;
+        if tally.keys().eq([&Reason::InvalidUrl]) {
+            return Err(io::Error::other(
+                "no row holds an http or https URL; name their column with --column",
+            ));
+        }
         out.flush().map(|()| tally)
     };
     let tally = match out {

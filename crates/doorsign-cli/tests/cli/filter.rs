@@ -170,6 +170,8 @@ fn a_failed_run_leaves_files_as_they_were() {
         "cut.gz",
         &gzip((0..99_999).map(|page| format!("https://a.test/{page}\n")).collect::<String>())[..99_999],
     );
+    folder.write("ids", "id\n1\n2\n");
+    folder.run("filter ids --robots a.warc -o kept").exits(2).tells("--column");
     folder.run("filter cut.gz --robots a.warc -o kept").exits(2);
     folder.run("filter urls --robots urls -o kept").exits(2).tells("not a WARC file");
     folder.run(&format!("{FILTER} -o urls")).exits(2).tells("one of the inputs");
