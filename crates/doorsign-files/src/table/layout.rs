@@ -66,6 +66,17 @@ fn starts_like_url(text: &[u8]) -> bool {
     text.starts_with(b"/") || scheme > 0 && text[scheme..].starts_with(b"://")
 }
 
+/// Whether the first lines of what looks like a plain list all divide into the same number of cells.
+fn may_be_table(bytes: &[u8]) -> bool {
+    let lines = bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| starts_like_url(line));
+    let lines: Vec<_> = lines.take(ROWS_EXAMINED).map(<[u8]>::trim_ascii).collect();
+    lines.len() >= 3
+        && [b',', b';'].into_iter().any(|separator| {
+            let width = cells(lines[0], separator).len();
+            width > 1 && lines.iter().all(|line| cells(line, separator).len() == width)
+        })
+}
+
 struct Examined<'a> {
     text: &'a [u8],
     next: usize,
@@ -192,7 +203,13 @@ impl Layout {
         if !header_is_optional {
             return Err(missing(&[String::from_utf8_lossy(first.text).into_owned()]));
         }
-        Self::from_data(rows, bytes).unwrap_or(Ok(plain))
+        Self::from_data(rows, bytes).unwrap_or_else(|| {
+            match may_be_table(bytes) {
+true => Err("every row has as many commas or semicolons, which may divide columns or belong to the URLs; \
+add a header line such as \"url,caption\", or \"url\" alone".to_owned()),
+false => Ok(plain),
+}
+        })
     }
 
     /// With a header in another language, or none, the URL column is the one that holds URLs.
