@@ -1,6 +1,5 @@
 //! `doorsign completions` and `doorsign man`, both made from the argument definitions.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -30,24 +29,20 @@ fn definitions() -> Command {
     crate::Arguments::command().disable_help_subcommand(true)
 }
 
-fn print(bytes: &[u8]) -> Result<Outcome> {
-    let mut out = output::stdout();
-    out.write_all(bytes).and_then(|()| out.flush())?;
-    Ok(Outcome::Fine)
-}
-
 pub fn completions(arguments: &Completions) -> Result<Outcome> {
     // The generator panics on a closed pipe, so it writes to memory.
     let mut script = Vec::new();
     clap_complete::generate(arguments.shell, &mut definitions(), "doorsign", &mut script);
-    print(&script)
+    output::print(&script)?;
+    Ok(Outcome::Fine)
 }
 
 pub fn man(arguments: &Man) -> Result<Outcome> {
     let Some(folder) = &arguments.out else {
         let mut page = Vec::new();
         clap_mangen::Man::new(definitions()).render(&mut page)?;
-        return print(&page);
+        output::print(&page)?;
+        return Ok(Outcome::Fine);
     };
     let written =
         std::fs::create_dir_all(folder).and_then(|()| clap_mangen::generate_to(definitions(), folder));

@@ -10,6 +10,10 @@ pub fn deliver(written: &Written, path: Option<&Path>) -> io::Result<()> {
     match path.filter(|path| *path != Path::new("-")) {
         Some(path) => doorsign_files::write_atomically(path, &written.body)
             .map(|()| super::note(format_args!("wrote {}", path.display()))),
-        None => io::stdout().write_all(&written.body).and_then(|()| io::stdout().flush()),
+        None => print(&written.body),
     }
+}
+
+pub fn print(bytes: &[u8]) -> io::Result<()> {
+    io::stdout().write_all(bytes).and_then(|()| io::stdout().flush())
 }

@@ -7,7 +7,7 @@ mod rows;
 mod terminal;
 
 pub use columns::aligned;
-pub use destination::deliver;
+pub use destination::{deliver, print};
 pub use progress::{Progress, beside_progress};
 pub use rows::{Format, FormatOption, Rows};
 pub use terminal::{
