@@ -11,12 +11,15 @@ use crate::warc::Record;
 /// A redirect and its target belong to one crawl, which takes weeks at most.
 const LONGEST_GAP: SignedDuration = SignedDuration::from_hours(31 * 24);
 
+/// The status of a capture that ends in a sixth redirect. HTTP does not use this number.
+pub const TOO_MANY_REDIRECTS: u16 = 310;
+
 /// What an origin answered, after redirects, on one occasion.
 #[derive(Clone, Debug)]
 pub struct Capture<B> {
     /// As [`origin_of`](crate::origin_of) spells it.
     pub origin: String,
-    /// `None` for a failure; 3xx if the redirects lead to no recorded answer.
+    /// `None` for a failure, [`TOO_MANY_REDIRECTS`], or another 3xx if the redirects lead to no recorded answer.
     pub status: Option<u16>,
     /// When the origin was asked.
     pub date: Timestamp,
@@ -47,8 +50,10 @@ impl<B: Clone> Archive<B> {
         self.0.iter().filter_map(|first| {
             let origin = origin_of_robots_txt(&first.url)?;
             let chain = std::iter::successors(Some(first), |record| self.target_of(record));
-            let last = chain.take(1 + MOST_ROBOTS_REDIRECTS).last()?;
-            Some(Capture { origin, status: last.status, date: first.date, body: last.body.clone() })
+            let (redirects, last) = chain.take(1 + MOST_ROBOTS_REDIRECTS).enumerate().last()?;
+            let is_one_too_many = redirects == MOST_ROBOTS_REDIRECTS && last.location.is_some();
+            let status = if is_one_too_many { Some(TOO_MANY_REDIRECTS) } else { last.status };
+            Some(Capture { origin, status, date: first.date, body: last.body.clone() })
         })
     }
 

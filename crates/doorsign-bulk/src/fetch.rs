@@ -26,10 +26,12 @@ pub enum Fetched {
     File,
     /// With a 4xx status that means there is none.
     NoFile,
-    /// With 429, 5xx or no whole answer.
+    /// With 407, 408, 429, 5xx or no whole answer.
     Unreachable,
     /// Its address is private, so it was neither asked nor recorded.
     Private,
+    /// The request failed on our side, so nothing was recorded.
+    NotAsked,
 }
 
 /// A run's records gather in `FILE.partial`, which joins `FILE` when the run is complete.
@@ -91,9 +93,12 @@ impl Fetch {
         let ask = |url| async move { gate.robots_at(&url).await };
         let mut answers = stream::iter(urls).map(ask).buffer_unordered(WAITING_ORIGINS);
         while let Some(robots) = answers.next().await {
-            self.partial.write_all(&warc::records_of(&robots)?).map_err(&cannot_write)?;
+            if !robots.has_failed_locally() {
+                self.partial.write_all(&warc::records_of(&robots)?).map_err(&cannot_write)?;
+            }
             let fetched = match robots.answer {
                 Answer::Refused(_) => Fetched::Private,
+                _ if robots.has_failed_locally() => Fetched::NotAsked,
                 _ if robots.failure().is_some() => Fetched::Unreachable,
                 Answer::Status(200..300) => Fetched::File,
                 _ => Fetched::NoFile,

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use doorsign::robots::{Access, MAX_URL_BYTES, Rule};
 use doorsign::usage::{Usage, Use};
-use doorsign::{Agent, Reason, Rules};
+use doorsign::{Agent, Dialect, Reason, Rules};
 use doorsign_gate::root_of;
 use foldhash::HashMap;
 use jiff::Timestamp;
 use sha2::{Digest, Sha256};
 
-use crate::{Capture, origin_of};
+use crate::{Capture, TOO_MANY_REDIRECTS, origin_of};
 
 /// One robots.txt, parsed for each robot of a [`Question`].
 #[derive(Clone, Debug)]
@@ -42,10 +42,25 @@ impl Question {
 
 #[derive(Debug)]
 struct Site {
-    /// `None` if no capture is good.
+    is_good: bool,
     status: Option<u16>,
     date: Timestamp,
     rules: Parsed,
+}
+
+impl Site {
+    /// Of an origin's captures, the greatest decides. A sixth redirect is an answer to Google, and a failure is not.
+    fn rank(&self) -> impl Ord {
+        (self.is_good, self.status == Some(TOO_MANY_REDIRECTS), self.date)
+    }
+
+    fn access(&self, dialect: Dialect) -> Access {
+        match self.status {
+            Some(TOO_MANY_REDIRECTS) => dialect.access_after_too_many_redirects(),
+            Some(status) => dialect.access(status),
+            None => Access::Unreachable,
+        }
+    }
 }
 
 /// The answer for one URL.
@@ -87,15 +102,15 @@ impl Judge {
         let Question { agents, uses, parsed } = question;
         drop(parsed);
         let mut sites = HashMap::<Box<str>, Site>::default();
-        let rank = |site: &Site| (site.status.is_some(), site.date);
         for capture in captures {
             let site = Site {
-                status: capture.status.filter(|_| capture.is_good()),
+                is_good: capture.is_good(),
+                status: capture.status,
                 date: capture.date,
                 rules: capture.body,
             };
             match sites.entry(capture.origin.into()) {
-                Entry::Occupied(known) if rank(known.get()) > rank(&site) => {}
+                Entry::Occupied(known) if known.get().rank() > site.rank() => {}
                 entry => drop(entry.insert_entry(site)),
             }
         }
@@ -137,7 +152,7 @@ impl Judge {
     fn decide_for<'a>(&'a self, position: usize, site: &'a Site, url: &str) -> Decision<'a> {
         let (agent, captured, rules) =
             (Some(&self.agents[position]), Some(site.date), &site.rules.0[position]);
-        let access = site.status.map_or(Access::Unreachable, |status| rules.dialect().access(status));
+        let access = site.access(rules.dialect());
         let (reason, rule) = access.reason().map_or_else(|| rules.explain(url), |reason| (reason, None));
         let signal = (reason.allows() && !self.uses.is_empty()).then(|| self.refusal(rules, url)).flatten();
         Decision {

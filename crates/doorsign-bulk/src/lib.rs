@@ -19,7 +19,7 @@ mod judge;
 mod origin;
 pub mod warc;
 
-pub use archive::{Archive, Capture};
+pub use archive::{Archive, Capture, TOO_MANY_REDIRECTS};
 pub use fetch::{Fetch, Fetched};
 pub use filter::{Filter, Tally};
 pub use jiff::Timestamp;

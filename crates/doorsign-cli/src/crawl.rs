@@ -54,6 +54,9 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     drop((progress, crawl));
     let summary = summary.ok_or_else(|| anyhow::anyhow!("the crawl ended without finishing"))?;
     tell_summary(&summary, started, is_stored);
+    if let Some(cause) = &summary.local_failure {
+        anyhow::bail!("some requests failed on our side, so the crawl is incomplete: {cause}");
+    }
     anyhow::ensure!(
         summary.has_connected || summary.stop.is_some(),
         "no seed could be reached; check its address"

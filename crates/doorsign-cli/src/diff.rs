@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use doorsign::{Agent, RobotsTxt, Rules};
 use doorsign_files::table::Table;
-use doorsign_lint::{Change, Decision, Diff, named_robots};
+use doorsign_lint::{Change, Decision, Diff, robots_to_compare};
 
-use crate::options::{AgentOptions, NamedAgent, NetworkOptions};
+use crate::options::{AgentOptions, NamedAgent, NetworkOptions, TableOptions, as_url};
+use crate::output::differences::UrlSource;
 use crate::output::{self, FormatOption, Notes, Rows, count, differences};
 use crate::{Outcome, robots_source};
 
@@ -25,9 +26,8 @@ pub struct Arguments {
     /// List which of these URLs change, in place of made-up examples
     #[arg(long, value_name = "FILE")]
     urls: Option<PathBuf>,
-    /// The header of the list's URL column, if it is not found by itself
-    #[arg(long, value_name = "NAME")]
-    column: Option<String>,
+    #[command(flatten)]
+    table: TableOptions,
     #[command(flatten)]
     agents: AgentOptions,
     #[command(flatten)]
@@ -46,20 +46,31 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let old = robots_source::load_known(&arguments.old, &arguments.network)?;
     let new = robots_source::load_known(&arguments.new, &arguments.network)?;
     let files = [&old.file, &new.file];
-    let robots = arguments.agents.or_named(named_robots(&files))?;
+    refuse_other_text(arguments, &old.file, &new.file)?;
+    let robots = arguments.agents.or_named(robots_to_compare(&old.file, &new.file))?;
     let agents: Vec<Agent> = robots.iter().map(|named| named.agent.clone()).collect();
     let diff = doorsign_lint::diff(files[0], files[1], &agents);
     let mut rows = Rows::new(arguments.output.format, differences::COLUMNS)?;
     let typed: Vec<String> = robots.iter().map(|named| named.typed.clone()).collect();
     let outcome = match &arguments.urls {
-        Some(list) => {
-            real_urls(&mut rows, Table::of_urls(list, arguments.column.as_deref())?, files, &robots, &diff)?
-        }
+        Some(list) => real_urls(&mut rows, arguments.table.open(list)?, files, &robots, &diff)?,
         None if rows.is_text() => differences::text(&mut rows.out, &diff, &typed).map(|()| Outcome::Fine)?,
         None => differences::rows(&mut rows, &diff, &typed).map(|()| Outcome::Fine)?,
     };
     rows.finish()?;
     Ok(outcome.max(Outcome::found_if(!diff.is_empty())))
+}
+
+/// Two tables or sitemaps hold no rules, so they would be proved the same however much they differ.
+fn refuse_other_text(arguments: &Arguments, old: &RobotsTxt, new: &RobotsTxt) -> Result<()> {
+    let are_local = as_url(&arguments.old)?.is_none() && as_url(&arguments.new)?.is_none();
+    ensure!(
+        !(are_local && old.is_other_text() && new.is_other_text() && old.body() != new.body()),
+        "neither {} nor {} holds a robots.txt record; give two robots.txt files",
+        arguments.old,
+        arguments.new
+    );
+    Ok(())
 }
 
 fn real_urls(
@@ -93,7 +104,9 @@ fn real_urls(
         (listed, changed) = (listed + 1, changed + u64::from(!changes.is_empty()));
         changes.iter().try_for_each(|(change, names)| match rows.is_text() {
             true => differences::listed_url(&mut rows.out, change, names),
-            false => names.iter().try_for_each(|name| differences::row(rows, Some(name), change)),
+            false => names
+                .iter()
+                .try_for_each(|name| differences::row(rows, Some(name), change, UrlSource::UsersList)),
         })
     })?;
     rows.out.flush()?;

@@ -4,13 +4,12 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use doorsign_bulk::{Fetch, Fetched, origin_of};
-use doorsign_files::table::Table;
 use hashlink::LinkedHashSet;
 
 use crate::Outcome;
-use crate::options::{Network, NetworkOptions};
+use crate::options::{Network, NetworkOptions, TableOptions};
 use crate::output::{self, Notes, Progress, count};
 
 #[derive(clap::Args)]
@@ -21,9 +20,8 @@ pub struct Arguments {
     /// The WARC file to write, or to add to. After an interruption, the same command resumes
     #[arg(long, short, value_name = "FILE.warc.gz")]
     out: PathBuf,
-    /// The column of URLs, if its header is not a usual one
-    #[arg(long, value_name = "NAME")]
-    column: Option<String>,
+    #[command(flatten)]
+    table: TableOptions,
     /// The most requests under way at once
     #[arg(long, value_name = "N", default_value = "200", value_parser = clap::value_parser!(u16).range(1..))]
     concurrency: u16,
@@ -57,11 +55,17 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     parts.extend((!known.is_empty()).then(|| format!("{} recorded already", known.len())));
     let origins = count(known.len() + due.len(), "origin");
     output::note(format_args!("wrote {}; {origins}: {}", arguments.out.display(), parts.join(", ")));
+    if let Some(&origins) = tally.get(&Fetched::NotAsked) {
+        bail!(
+            "{} could not be asked, for a cause on our side; fix that and run the same command again",
+            count(origins, "origin")
+        );
+    }
     Ok(Outcome::Fine)
 }
 
 fn origins(arguments: &Arguments) -> Result<LinkedHashSet<String>> {
-    let mut table = Table::of_urls(&arguments.urls, arguments.column.as_deref())?;
+    let mut table = arguments.table.open(&arguments.urls)?;
     let (name, mut origins, mut bad_rows) = (table.name().to_owned(), LinkedHashSet::new(), Notes::default());
     table.for_each_row(|row| {
         let url = row.key();
@@ -87,6 +91,7 @@ fn phrase(fetched: Fetched) -> &'static str {
         Fetched::File => "with a robots.txt",
         Fetched::NoFile => "without one",
         Fetched::Unreachable => "unreachable",
+        Fetched::NotAsked => "not asked",
         Fetched::Private => "private and not asked (see --allow-private)",
     }
 }

@@ -8,10 +8,10 @@ use anyhow::{Result, bail, ensure};
 use doorsign::Reason;
 use doorsign::usage::Use;
 use doorsign_bulk::{Archive, Filter, Judge, Question, Tally, Timestamp, warc};
-use doorsign_files::table::{Form, Table};
+use doorsign_files::table::Form;
 
 use crate::Outcome;
-use crate::options::AgentOptions;
+use crate::options::{AgentOptions, TableOptions};
 use crate::output::{self, Notes, Progress, count};
 
 #[derive(clap::Args)]
@@ -27,9 +27,8 @@ pub struct Arguments {
     robots: Vec<PathBuf>,
     #[command(flatten)]
     agents: AgentOptions,
-    /// The column of URLs, if its header is not a usual one
-    #[arg(long, value_name = "NAME")]
-    column: Option<String>,
+    #[command(flatten)]
+    table: TableOptions,
     /// Also drop rows for which robots.txt refuses this use: search, ai-input or ai-training. Repeats
     #[arg(long = "use", value_name = "USE")]
     uses: Vec<Use>,
@@ -65,7 +64,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         "for Parquet, use doorsign.arrow in Python"
     );
 
-    let table = Table::of_urls(urls, arguments.column.as_deref())?;
+    let table = arguments.table.open(urls)?;
     let layout = table.layout();
     ensure!(
         !layout.may_be_table,
@@ -75,7 +74,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     );
     let other_form = if layout.form == Form::Json { "csv" } else { "jsonl" };
     ensure!(!is_called(other_form), "rows keep their form, so --out cannot be a .{other_form} file");
-    if arguments.column.is_none()
+    if arguments.table.column.is_none()
         && layout.columns.len() > 1
         && !layout.columns[layout.key].is_empty()
         && layout.column(&["url"]).is_none()

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use doorsign::robots::MAX_FILE_BYTES;
 use doorsign_lint::{Policy, generate, update_block};
 
@@ -61,7 +61,10 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     policy.crawl_delay = arguments.crawl_delay.map(|delay| delay.as_secs_f64()).or(policy.crawl_delay);
     let written = match &arguments.update {
         Some(path) if path.exists() => {
-            update_block(&doorsign_files::read_raw_limited(path, MAX_FILE_BYTES)?, &policy)
+            let existing = doorsign_files::read_raw_limited(path, MAX_FILE_BYTES)?;
+            doorsign_files::check_robots_txt(&existing)
+                .with_context(|| format!("cannot update {}", path.display()))?;
+            update_block(&existing, &policy)
         }
         Some(_) => update_block(b"", &policy),
         None => generate(&policy),

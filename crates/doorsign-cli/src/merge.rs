@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow};
 use doorsign::RobotsTxt;
 use doorsign_files::SiteFolder;
 use doorsign_gate::Url;
@@ -38,15 +38,7 @@ fn mounted(text: &str) -> Result<(String, PathBuf), &'static str> {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let read = |path: &Path| {
-        let file = RobotsTxt::parse(robots_source::read(path)?);
-        ensure!(
-            !file.text().contains(&0),
-            "{} is not text, or is UTF-16 with no byte order mark; save it as UTF-8",
-            path.display()
-        );
-        Ok(file)
-    };
+    let read = |path: &Path| robots_source::read(path).map(RobotsTxt::parse);
     let root = arguments
         .root
         .clone()

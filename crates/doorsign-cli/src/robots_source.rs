@@ -7,19 +7,13 @@ use anyhow::Result;
 use doorsign::robots::{Key, MAX_FILE_BYTES, Record};
 use doorsign::{Agent, RobotsTxt};
 use doorsign_crawl::sitemaps::is_sites_own;
-use doorsign_gate::{Answer, Robots, Url};
+use doorsign_gate::{Answer, Error, Robots, Url};
 
 use crate::options::{Network, NetworkOptions, as_url};
 use crate::output;
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
-    let body = doorsign_files::read_limited(path, MAX_FILE_BYTES)?;
-    let name = doorsign_files::display_name(path);
-    anyhow::ensure!(
-        !body.starts_with(b"WARC/1"),
-        "{name} is a WARC file, not one robots.txt; `doorsign filter` reads those"
-    );
-    Ok(body)
+    Ok(doorsign_files::read_robots_txt(path, MAX_FILE_BYTES)?)
 }
 
 /// How the way in which a file was saved or typed keeps robots from reading it as it was meant.
@@ -45,7 +39,11 @@ pub fn load(source: &str, options: &NetworkOptions) -> Result<Arc<Robots>> {
     };
     let network = options.connect([&url])?;
     if is_sites_own(&url) {
-        return Ok(network.wait(network.gate.robots(&url)));
+        let robots = network.wait(network.gate.robots(&url));
+        return match robots.failure() {
+            Some(failure @ Error::Local(_)) => Err(Network::failure(&robots.url)(failure)),
+            _ => Ok(robots),
+        };
     }
     Ok(local(url.clone(), &network.download(&url, MAX_FILE_BYTES)?))
 }
@@ -53,6 +51,10 @@ pub fn load(source: &str, options: &NetworkOptions) -> Result<Arc<Robots>> {
 /// What the user should know of a robots.txt before trusting verdicts from it.
 pub fn caveat(name: &str, robots: &Robots) -> Option<(fn(String), String)> {
     let (how, what): (fn(String), _) = match (robots.failure(), &robots.answer) {
+        (Some(failure), Answer::Failed(Error::TooManyRedirects(_))) => {
+            (output::warning, format!("{failure}; only Google's robots take that for a site with no rules"))
+        }
+        (Some(failure), _) if robots.has_failed_locally() => (output::error, failure.to_string()),
         (Some(failure), _) => (output::warning, Network::advice(&failure)),
         (None, Answer::Status(status @ 400..)) => {
             (output::note, format!("HTTP {status}, so there are no rules to read"))

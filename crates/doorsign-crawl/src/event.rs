@@ -142,6 +142,8 @@ pub struct Summary {
     pub stop: Option<Stop>,
     /// Whether a connection to any site could be made.
     pub has_connected: bool,
+    /// The first failure on our side, such as a proxy that refuses us. The URLs that it kept us from still wait.
+    pub local_failure: Option<String>,
     /// How many URLs are still waiting.
     pub waiting: u64,
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use doorsign::robots::MAX_FILE_BYTES;
 use doorsign::{Agent, RobotsTxt};
-use doorsign_files::{Located, SiteFolder, media_type, read_limited};
+use doorsign_files::{Located, SiteFolder, media_type, read_robots_txt};
 use doorsign_gate::{Answer, Error, Robots, Url, parse_url};
 
 /// A folder that stands in for a site. Reading it never causes a request.
@@ -23,7 +23,7 @@ impl Folder {
     pub fn open(path: &Path, base: Option<&Url>, agent: Agent) -> io::Result<Self> {
         let files = SiteFolder::open(path)?;
         let (status, body) = match files.locate("robots.txt") {
-            Located::File(file) => (200, read_limited(&file, MAX_FILE_BYTES)?),
+            Located::File(file) => (200, read_robots_txt(&file, MAX_FILE_BYTES)?),
             _ => (404, Vec::new()),
         };
         let named = || {
@@ -68,7 +68,7 @@ impl Folder {
             |(path, file): (String, PathBuf)| Some((self.base.join(&format!("./{path}")).ok()?, file));
         Ok(self
             .files
-            .files(|file| media_type(file) == "text/html")?
+            .files(|file| matches!(media_type(file), "text/html" | "application/xhtml+xml"))?
             .into_iter()
             .filter_map(address)
             .collect())

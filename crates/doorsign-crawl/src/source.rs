@@ -43,6 +43,10 @@ fn local(error: std::io::Error) -> Error {
     Error::Network(error.to_string())
 }
 
+fn cannot_spool(error: std::io::Error) -> Error {
+    Error::Local(format!("cannot keep the sitemap in a temporary file: {error}; check TMPDIR"))
+}
+
 impl Source {
     /// The robot whose rules are obeyed.
     pub fn agent(&self) -> &Agent {
@@ -121,10 +125,10 @@ impl Source {
                 let (mut spool, mut length) = (tempfile::spooled_tempfile(1 << 20), 0);
                 while length <= MAX_BYTES && response.status() < 300 {
                     let Some(chunk) = response.chunk().await? else { break };
-                    spool.write_all(&chunk).map_err(local)?;
+                    spool.write_all(&chunk).map_err(cannot_spool)?;
                     length += chunk.len();
                 }
-                spool.rewind().map_err(local)?;
+                spool.rewind().map_err(cannot_spool)?;
                 Ok((response.url().clone(), response.status(), Box::new(spool)))
             }
             Self::Folder(folder) => match folder.find(url, ignore_robots)? {

@@ -33,7 +33,8 @@ pub fn media_type(file: &Path) -> &'static str {
         .as_ref()
         .and_then(|extension| extension.to_str())
     {
-        Some("html" | "htm" | "xhtml") => "text/html",
+        Some("html" | "htm") => "text/html",
+        Some("xhtml" | "xht") => "application/xhtml+xml",
         Some("txt") => "text/plain",
         _ => "application/octet-stream",
     }

@@ -1,6 +1,6 @@
 //! Lists and tables, as people and spreadsheets save them.
 
-use doorsign_files::table::Table;
+use doorsign_files::table::{Quoting, Table};
 
 fn read(bytes: impl AsRef<[u8]>, column: Option<&str>) -> Result<Vec<String>, String> {
     let file = tempfile::NamedTempFile::new().unwrap();
@@ -86,4 +86,61 @@ fn rows_survive_the_edges_of_blocks() {
     let found = read(format!("note,url\r\n{rows}x,y,z"), None).unwrap();
     assert!((0..40_000).all(|row| found[row] == format!("/{row}")));
     assert_eq!(found[40_000..], ["bad line 80002"]);
+}
+
+fn keys(text: &str, quoting: Quoting) -> Result<Vec<String>, String> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, text).unwrap();
+    let mut keys = Vec::new();
+    let mut table = Table::of_urls(file.path(), None).unwrap().with_quoting(quoting);
+    let visited: std::io::Result<()> = table.for_each_row(|row| {
+        keys.push(row.key().unwrap().into_owned());
+        Ok(())
+    });
+    visited.map_err(|error| error.to_string())?;
+    Ok(keys)
+}
+
+#[test]
+fn stray_quotes_in_a_tab_separated_file_join_no_rows() {
+    for text in [
+        "url\tcaption\n/1\t\"Open all\n/2\tA door\n/3\tA gap of 2\"\n",
+        "url\tcaption\r\n/1\t\"Open all\r\n\r\n/2\t\"\r\n/3\t\"never closed",
+        "caption\turl\n\"Open all\t/1\nA door\t/2\nA gap of 2\"\t/3\n",
+        "n\tcaption\turl\tsize\n1\t\"Open all\t/1\t4\n2\tA gap of 2\"\t/2\t5\n3\t\"A\" door\t/3\t6\n",
+    ] {
+        assert_eq!(keys(text, Quoting::Detect).unwrap(), ["/1", "/2", "/3"], "{text:?}");
+        assert_eq!(keys(text, Quoting::None).unwrap(), ["/1", "/2", "/3"], "{text:?}");
+    }
+}
+
+#[test]
+fn stray_quotes_that_lie_blocks_apart_join_no_rows() {
+    let between = "/door\tA door\n".repeat(100_000);
+    let text = format!("url\tcaption\n/1\t\"Open all\n{between}/3\tA gap of 2\"\n");
+    assert_eq!(keys(&text, Quoting::Detect).unwrap().len(), 100_002);
+}
+
+#[test]
+fn a_quoted_cell_that_may_hide_rows_is_refused_until_the_quoting_is_named() {
+    for text in [
+        "url,caption\n/1,\"Open all\n/2,A door\n/3,A gap of 2\"\n",
+        "url\tcaption\n/1\t\"Open all\n/2\n/3\tA gap of 2\"\n",
+    ] {
+        let refusal = keys(text, Quoting::Detect).unwrap_err();
+        assert!(refusal.contains("line 2") && refusal.contains("--quoting none"), "{refusal}");
+        assert_eq!(keys(text, Quoting::None).unwrap(), ["/1", "/2", "/3"]);
+        assert_eq!(keys(text, Quoting::Csv).unwrap(), ["/1"]);
+    }
+}
+
+#[test]
+fn quoted_text_of_several_lines_stays_one_cell() {
+    for text in [
+        "url\ttext\n/1\t\"Sources:\nhttps://a.test/\n\"\"Doors\"\"\"\n/2\tx\n",
+        "text\turl\n\"One line,\nand another\"\t/1\nx\t/2\n",
+        "url,text\n/1,\"Doors\nSources:\nhttps://a.test/, read in May\nThe end\"\n/2,x\n",
+    ] {
+        assert_eq!(keys(text, Quoting::Detect).unwrap(), ["/1", "/2"], "{text:?}");
+    }
 }

@@ -32,9 +32,16 @@ pub enum Error {
     /// The connection failed, or the body was cut short.
     #[error("{0}")]
     Network(String),
-    /// The redirects went on too long, or one had no usable target.
+    /// A redirect had no usable target.
     #[error("{0}")]
     Redirect(String),
+    /// The redirects went on past this limit.
+    #[error("more than {0} redirects")]
+    TooManyRedirects(usize),
+    /// The request failed on our side, as with a proxy that refuses us or no free file handles.
+    /// It says nothing of the site.
+    #[error("{0}")]
+    Local(String),
     /// The gate cannot be set up as asked.
     #[error("{0}")]
     Setup(String),

@@ -16,15 +16,18 @@
 //! ```
 
 mod address;
+mod body;
 mod builder;
 mod cache;
 mod crowd;
 mod error;
 mod expiry;
+mod failure;
 mod gate;
 mod guard;
 mod pacer;
 mod request;
+mod response;
 mod robots;
 mod robots_fetch;
 mod settings;
@@ -37,8 +40,9 @@ pub use error::Error;
 pub use expiry::retry_after;
 pub use gate::Gate;
 pub use pacer::Permit;
-pub use request::{Body, Request, Response};
+pub use request::Request;
 pub use reqwest::header;
+pub use response::{Body, Response};
 pub use robots::{Answer, Exchange, Robots};
 pub use robots_fetch::MOST_ROBOTS_REDIRECTS;
 pub use url::Url;

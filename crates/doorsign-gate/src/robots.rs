@@ -67,36 +67,49 @@ impl Robots {
         match &self.answer {
             Answer::Status(status) => (Dialect::Standard.access(*status) == Access::Unreachable)
                 .then(|| Error::Unreachable(format!("HTTP {status}"))),
+            Answer::Failed(error @ Error::Local(_)) => Some(error.clone()),
             Answer::Failed(error) => Some(Error::Unreachable(error.to_string())),
             Answer::Refused(error) => Some(error.clone()),
         }
     }
 
-    /// What decides every URL of the origin, if the rules do not.
+    /// Whether the request failed on our side, so that nothing was learnt of the site.
+    pub fn has_failed_locally(&self) -> bool {
+        matches!(self.answer, Answer::Failed(Error::Local(_)))
+    }
+
+    /// What decides every URL of the origin for a robot of this dialect, if the rules do not.
     pub fn blanket_reason(&self, dialect: Dialect) -> Option<Reason> {
         match self.answer {
             Answer::Status(status) => dialect.access(status).reason(),
+            Answer::Failed(Error::TooManyRedirects(_)) => dialect.access_after_too_many_redirects().reason(),
             Answer::Failed(_) => Some(Reason::Unreachable),
             Answer::Refused(_) => Some(Reason::PrivateAddress),
         }
     }
 
-    /// The verdict on a URL of this origin for the gate's own robot.
-    pub fn check(&self, url: &str) -> Verdict {
-        self.check_with(&self.rules, url)
+    /// As [`blanket_reason`](Self::blanket_reason), for our own requests. They stay out after any failure, even where
+    /// Google would go in.
+    fn own_blanket_reason(&self) -> Option<Reason> {
+        match self.answer {
+            Answer::Failed(_) => Some(Reason::Unreachable),
+            _ => self.blanket_reason(self.rules.dialect()),
+        }
     }
 
-    /// The verdict for another robot, whose rules come from [`file`](Self::file).
+    /// The verdict on a URL of this origin for the gate's own robot.
+    pub fn check(&self, url: &str) -> Verdict {
+        verdict(self.own_blanket_reason(), &self.rules, url)
+    }
+
+    /// The verdict about another robot, whose rules come from [`file`](Self::file).
     pub fn check_with(&self, rules: &Rules, url: &str) -> Verdict {
-        match self.blanket_reason(rules.dialect()) {
-            Some(reason) if url.len() <= MAX_URL_BYTES => Verdict::without_rules(reason, rules.dialect()),
-            _ => rules.check(url),
-        }
+        verdict(self.blanket_reason(rules.dialect()), rules, url)
     }
 
     /// `Ok` if the gate's own robot may fetch the URL.
     pub fn admit(&self, url: &str) -> Result<(), Error> {
-        if self.blanket_reason(self.rules.dialect()).is_none_or(Reason::allows) && self.rules.allows(url) {
+        if self.own_blanket_reason().is_none_or(Reason::allows) && self.rules.allows(url) {
             return Ok(());
         }
         Err(self.failure().unwrap_or_else(|| Error::Disallowed(Box::new(self.check(url)))))
@@ -111,5 +124,12 @@ impl Robots {
         1024 + self.file.memory_bytes()
             + self.rules.memory_bytes()
             + self.exchanges.iter().map(head).sum::<usize>()
+    }
+}
+
+fn verdict(blanket_reason: Option<Reason>, rules: &Rules, url: &str) -> Verdict {
+    match blanket_reason {
+        Some(reason) if url.len() <= MAX_URL_BYTES => Verdict::without_rules(reason, rules.dialect()),
+        _ => rules.check(url),
     }
 }

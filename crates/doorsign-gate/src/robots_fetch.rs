@@ -6,6 +6,7 @@ use doorsign::robots::MAX_FILE_BYTES;
 use reqwest::header::{HeaderMap, HeaderValue};
 use url::Url;
 
+use crate::failure::possible_proxy_refusal;
 use crate::robots::{Answer, Exchange, Robots};
 use crate::{Error, Gate};
 
@@ -53,6 +54,12 @@ impl Gate {
             };
             let response = self.send(&url, permit, HeaderMap::new(), settings.timeout).await?;
             let (status, headers) = (response.status(), owned(response.headers()));
+            // Taken for the site's answer, a proxy's 403 would mean that there are no rules.
+            if let Some(doubt) = possible_proxy_refusal(status, &headers)
+                && self.0.transport.can_proxy_answer(&url)
+            {
+                return Err(doubt);
+            }
             exchanges.push(Exchange { url, time: SystemTime::now(), status, headers });
             match response.redirect() {
                 Some(target) => url = target?,
@@ -63,7 +70,7 @@ impl Gate {
                 None => return Ok((status, Vec::new())),
             }
         }
-        Err(Error::Redirect(format!("more than {MOST_ROBOTS_REDIRECTS} redirects")))
+        Err(Error::TooManyRedirects(MOST_ROBOTS_REDIRECTS))
     }
 }
 

@@ -1,24 +1,27 @@
 //! Sends one HTTP request, behind the address guard. It follows no redirect and knows nothing of robots.txt.
 
-use std::error::Error as _;
 use std::net::IpAddr;
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use hyper_util::client::proxy::matcher::Matcher;
-use reqwest::header::HeaderMap;
-use reqwest::{Client, Method};
+use hyper_util::client::proxy::matcher::{Intercept, Matcher};
+use reqwest::header::{ACCEPT_ENCODING, HeaderMap, HeaderValue};
+use reqwest::{Client, ClientBuilder, Method};
 use url::{Host, Url};
 
 use crate::Error;
+use crate::failure::{explain, local_failure, proxy_failure, proxy_refusal};
 use crate::guard::{PublicOnly, addresses_of, is_public};
 use crate::settings::Settings;
 
 /// Each client loads the system's certificates, so it is built only when needed.
 #[derive(Default)]
 pub(crate) struct Transport {
-    open: OnceLock<Result<Client, Error>>,
-    guarded: OnceLock<Result<Client, Error>>,
+    open: OnceLock<Client>,
+    guarded: OnceLock<Client>,
+    /// For a machine with no certificates, which can still speak plain HTTP.
+    open_without_tls: OnceLock<Client>,
+    guarded_without_tls: OnceLock<Client>,
     proxies: OnceLock<Matcher>,
 }
 
@@ -31,13 +34,49 @@ impl Transport {
         timeout: Duration,
     ) -> Result<reqwest::Response, Error> {
         let guarded = self.needs_guarded_client(settings, url).await?;
-        let client =
-            if guarded { &self.guarded } else { &self.open }.get_or_init(|| client(settings, guarded));
-        let mut request = client.as_ref().map_err(Error::clone)?.request(Method::GET, url.clone());
+        let mut request = self.client(settings, guarded, url)?.request(Method::GET, url.clone());
         if !headers.is_empty() {
             request = request.headers(headers);
         }
-        request.timeout(timeout).send().await.map_err(|error| explain(&error, timeout))
+        let response = request.timeout(timeout).send().await;
+        let response = response.map_err(|error| self.explain(url, &error, timeout))?;
+        let refusal = proxy_refusal(response.status().as_u16(), response.headers());
+        match refusal.filter(|_| self.can_proxy_answer(url)) {
+            Some(refusal) => Err(refusal),
+            None => Ok(response),
+        }
+    }
+
+    fn explain(&self, url: &Url, error: &reqwest::Error, timeout: Duration) -> Error {
+        match explain(error, timeout) {
+            failure @ Error::Network(_) if self.is_proxied(url) => proxy_failure(error).unwrap_or(failure),
+            // A name lookup that finds no free handle reports only that the name is unknown.
+            failure @ Error::Network(_) if error.is_connect() => shortage_of_handles().unwrap_or(failure),
+            failure => failure,
+        }
+    }
+
+    /// A client that could not be built is not remembered, because the cause may be a passing shortage of handles.
+    fn client(&self, settings: &Settings, guarded: bool, url: &Url) -> Result<&Client, Error> {
+        let with_tls = if guarded { &self.guarded } else { &self.open };
+        let without_tls = if guarded { &self.guarded_without_tls } else { &self.open_without_tls };
+        let needs_tls = url.scheme() == "https";
+        if let Some(client) = with_tls.get().or(without_tls.get().filter(|_| !needs_tls)) {
+            return Ok(client);
+        }
+        let built = match client_builder(settings, guarded).build() {
+            Ok(client) => Ok(with_tls.get_or_init(|| client)),
+            Err(error) if needs_tls => Err(error),
+            Err(_) => {
+                let client = client_builder(settings, guarded).tls_certs_only([]).build();
+                client.map(|client| without_tls.get_or_init(|| client))
+            }
+        };
+        built.map_err(|error| {
+            let advice = "install the system's CA certificates, or name them in SSL_CERT_FILE";
+            shortage_of_handles()
+                .unwrap_or_else(|| Error::Local(format!("cannot set up HTTPS ({error}); {advice}")))
+        })
     }
 
     /// A literal address never reaches a resolver, and a proxy resolves names itself, so those are checked here.
@@ -62,48 +101,46 @@ impl Transport {
         }
     }
 
+    /// Whether a proxy can answer in the site's place. For https it only carries encrypted bytes.
+    pub fn can_proxy_answer(&self, url: &Url) -> bool {
+        let is_http_proxy = |proxy: Intercept| matches!(proxy.uri().scheme_str(), Some("http" | "https"));
+        url.scheme() == "http" && self.proxy_for(url).is_some_and(is_http_proxy)
+    }
+
     fn is_proxied(&self, url: &Url) -> bool {
-        let proxies = self.proxies.get_or_init(Matcher::from_env);
-        url.origin().ascii_serialization().parse().is_ok_and(|origin| proxies.intercept(&origin).is_some())
+        self.proxy_for(url).is_some()
+    }
+
+    fn proxy_for(&self, url: &Url) -> Option<Intercept> {
+        let origin = url.origin().ascii_serialization().parse().ok()?;
+        self.proxies.get_or_init(Matcher::from_env).intercept(&origin)
     }
 }
 
-fn client(settings: &Settings, guarded: bool) -> Result<Client, Error> {
+/// The failure, if the process cannot open another handle just now.
+fn shortage_of_handles() -> Option<Error> {
+    local_failure(&std::io::pipe().err()?)
+}
+
+fn client_builder(settings: &Settings, guarded: bool) -> ClientBuilder {
     // Fails only if the program has chosen a provider of its own, which is as good.
     #[allow(
         deprecated,
         reason = "ring lacks post-quantum key exchange, but builds in seconds and crawls hold no secrets"
     )]
     let _ = rustls::crypto::ring::default_provider().install_default();
-    let builder = || {
-        let builder = Client::builder()
-            .user_agent(&settings.user_agent)
-            .redirect(reqwest::redirect::Policy::none())
-            .http1_title_case_headers()
-            .pool_max_idle_per_host(if settings.crowd.is_some() { 0 } else { settings.per_host })
-            .pool_idle_timeout(Duration::from_secs(4));
-        if guarded { builder.no_proxy().dns_resolver(PublicOnly) } else { builder }
-    };
-    // A machine with no certificates can still speak plain HTTP.
-    let built = builder().build().or_else(|_| builder().tls_certs_only([]).build());
-    built.map_err(|error| Error::Setup(format!("cannot set up HTTP: {error}")))
-}
-
-pub(crate) fn explain(error: &reqwest::Error, timeout: Duration) -> Error {
-    let causes: Vec<_> = std::iter::successors(error.source(), |&cause| cause.source()).collect();
-    if let Some(ours) = causes.iter().find_map(|cause| cause.downcast_ref::<Error>()) {
-        return ours.clone();
-    }
-    if error.is_timeout()
-        || causes.iter().any(|cause| cause.downcast_ref().is_some_and(reqwest::Error::is_timeout))
-    {
-        return Error::Timeout(timeout);
-    }
-    let root = causes.last().map_or_else(|| error.to_string(), ToString::to_string);
-    let stage = match () {
-        () if error.is_connect() => "cannot connect",
-        () if error.is_body() || error.is_decode() => "the body is cut short or damaged",
-        () => "the request failed",
-    };
-    Error::Network(format!("{stage}: {root}"))
+    let accepted = HeaderMap::from_iter([(ACCEPT_ENCODING, HeaderValue::from_static("gzip, deflate"))]);
+    let builder = Client::builder()
+        .user_agent(&settings.user_agent)
+        .default_headers(accepted)
+        .redirect(reqwest::redirect::Policy::none())
+        .http1_title_case_headers()
+        // Browsers read such heads, so sites send them, and one unreadable robots.txt closes a whole site.
+        .http1_allow_obsolete_multiline_headers_in_responses(true)
+        .http1_allow_spaces_after_header_name_in_responses(true)
+        .http1_ignore_invalid_headers_in_responses(true)
+        .http1_max_headers(doorsign_http::MAX_HEADERS)
+        .pool_max_idle_per_host(if settings.crowd.is_some() { 0 } else { settings.per_host })
+        .pool_idle_timeout(Duration::from_secs(4));
+    if guarded { builder.no_proxy().dns_resolver(PublicOnly) } else { builder }
 }

@@ -67,23 +67,19 @@ pub enum Safety {
     Unsafe,
 }
 
-/// Edits that go together.
+/// Edits that go together. Only [`apply`](crate::apply) can make them, so that a safe fix is always proved.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Fix {
     /// Whether it can change a verdict.
     pub safety: Safety,
-    /// In order, and not overlapping.
-    pub edits: Vec<Edit>,
+    #[serde(skip)]
+    pub(crate) edits: Vec<Edit>,
 }
 
 /// New bytes for a range of the file's text.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Edit {
-    /// The bytes to replace.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Edit {
     pub span: Range<usize>,
-    /// What to put there.
     pub text: Vec<u8>,
 }
 

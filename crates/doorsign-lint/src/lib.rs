@@ -24,9 +24,9 @@ mod suppression;
 mod write;
 
 pub use admission::{Admission, admissions};
-pub use diff::{Change, Decision, Diff, Difference, diff, named_robots};
-pub use finding::{Edit, Finding, Fix, Place, Safety, Severity};
-pub use fix::{Fixed, apply, fix};
+pub use diff::{Change, Decision, Diff, Difference, diff, named_robots, robots_to_compare};
+pub use finding::{Finding, Fix, Place, Safety, Severity};
+pub use fix::{Applied, FixError, Fixed, apply, fix};
 pub use names::robot_meant_by;
 pub use registry::{Lint, Options, all_lints, lint_robots, manual};
 pub use served::lint_served;

@@ -1,11 +1,14 @@
 //! How a live robots.txt is served.
 
+use doorsign::Dialect;
+use doorsign::robots::Access;
+
 use crate::{Finding, Lint, Options, Place, Severity};
 
 pub(crate) static LINT: Lint = Lint::new(
     "robots-txt-served-badly",
     Severity::Error,
-    "The site's answer for /robots.txt is not 200 with `text/plain`. After 429, 5xx or no answer, robots must fetch\n\
+    "The site's answer for /robots.txt is not 200 with `text/plain`. After 408, 429, 5xx or no answer, robots must fetch\n\
      nothing at all. After 401 or 403 they take the whole site as open, except for those that follow the 1996 draft. A\n\
      plain 404 or 410 is only a note: it means that there are no rules.",
     "serve the file with status 200 and Content-Type: text/plain",
@@ -27,7 +30,7 @@ pub fn lint_served(answer: Result<(u16, Option<&str>), String>, options: &Option
         Ok((status @ (404 | 410), _)) => {
             (Severity::Note, format!("there is no robots.txt (HTTP {status}), so everything may be fetched"))
         }
-        Ok((status @ 400..500, _)) if status != 429 => (
+        Ok((status @ 400..500, _)) if Dialect::Standard.access(status) == Access::Open => (
             Severity::Warning,
             format!("robots.txt answers HTTP {status}, so robots take the whole site as open"),
         ),

@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use std::sync::Arc;
 
 use doorsign::{Agent, Rules};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use crate::formats::{Line, Parser, Request, describe_bad};
 use crate::tally::{Example, Tally};
@@ -62,7 +62,8 @@ pub(crate) struct Counter<'a> {
     /// `None` is a browser.
     by_header: HashMap<Box<str>, Option<usize>>,
     /// Nearly all strangers fall under `*`, and share one reading.
-    readings: HashMap<(doorsign::Dialect, Vec<u32>, Vec<String>), Arc<Rules>>,
+    /// Robots that are bound by equal rules share one copy.
+    shared_rules: HashSet<Arc<Rules>>,
     header_bytes: usize,
     addresses: usize,
     paths: usize,
@@ -88,7 +89,7 @@ impl<'a> Counter<'a> {
             totals: Totals::default(),
             by_name: HashMap::default(),
             by_header: HashMap::default(),
-            readings: HashMap::default(),
+            shared_rules: HashSet::default(),
             header_bytes: 0,
             addresses: 0,
             paths: 0,
@@ -206,15 +207,20 @@ impl<'a> Counter<'a> {
         if self.visitors.len() >= MOST_STRANGERS + self.settings.catalogue.robots().len() {
             self.drop_quiet_strangers();
         }
-        let rules = self.settings.robots.as_ref().map(|file| file.rules(&agent())).map(|rules| {
-            let key =
-                (rules.dialect(), rules.iter().map(|rule| rule.line()).collect(), rules.records().lines());
-            self.readings.entry(key).or_insert_with(|| Arc::new(rules)).clone()
-        });
+        let rules = self.settings.robots.as_ref().map(|file| self.share(file.rules(&agent())));
         let (name, tallies, paths) = (Arc::<str>::from(name), HashMap::default(), HashMap::default());
         self.by_name.insert(name.clone(), self.visitors.len());
         self.visitors.push(Visitor { name, is_known, is_declared: false, rules, tallies, paths });
         self.visitors.len() - 1
+    }
+
+    fn share(&mut self, rules: Rules) -> Arc<Rules> {
+        if let Some(shared) = self.shared_rules.get(&rules) {
+            return shared.clone();
+        }
+        let shared = Arc::new(rules);
+        self.shared_rules.insert(shared.clone());
+        shared
     }
 
     fn drop_quiet_strangers(&mut self) {

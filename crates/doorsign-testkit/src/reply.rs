@@ -13,6 +13,7 @@ enum Manner {
     Silent,
     Reset,
     CutShort,
+    UntilClose,
     Endless(Duration),
 }
 
@@ -65,7 +66,17 @@ impl Reply {
 
     /// Adds a header.
     pub fn header(self, name: &str, value: &str) -> Self {
-        Self { headers: format!("{}{name}: {value}\r\n", self.headers), ..self }
+        self.header_line(&format!("{name}: {value}"))
+    }
+
+    /// Adds a line to the head as it is, so that it can be malformed.
+    pub fn header_line(self, line: &str) -> Self {
+        Self { headers: format!("{}{line}\r\n", self.headers), ..self }
+    }
+
+    /// Gives no length, and ends the body by closing the connection.
+    pub fn until_close(self) -> Self {
+        Self { manner: Manner::UntilClose, ..self }
     }
 
     /// Waits before answering.
@@ -91,7 +102,7 @@ impl Reply {
             Manner::Silent | Manner::Reset => return Ok(false),
             Manner::Whole => format!("Content-Length: {}", self.body.len()),
             Manner::CutShort => format!("Content-Length: {}", self.body.len() + 100),
-            Manner::Endless(_) => "Connection: close".to_owned(),
+            Manner::UntilClose | Manner::Endless(_) => "Connection: close".to_owned(),
         };
         let head = format!("HTTP/1.1 {} Test\r\n{}{framing}\r\n\r\n", self.status, self.headers);
         out.write_all(&[head.as_bytes(), &self.body].concat())?;

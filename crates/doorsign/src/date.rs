@@ -13,6 +13,7 @@ use jiff::tz::Offset;
 /// assert_eq!(Date::parse("Friday, 25-Jun-10 15:00:00 PST").unwrap().as_str(), "2010-06-25T23:00:00Z");
 /// assert_eq!(Date::parse("1970-01-02").unwrap().timestamp().as_second(), 86_400);
 /// assert_eq!(Date::parse("3/25/2026 2:30 PM").unwrap().as_str(), "2026-03-25T14:30:00Z");
+/// assert_eq!(Date::parse("2026-03-25T14:30:00").unwrap().as_str(), "2026-03-25T14:30:00Z");
 /// assert_eq!(Date::parse("20260325"), Date::parse("25 March 2026"));
 /// assert_eq!(Date::parse("01/02/2026"), None);
 /// ```
@@ -89,11 +90,15 @@ fn w3c(mut rest: &[u8]) -> Option<Timestamp> {
         if let [b'.', b'0'..=b'9', ..] = rest {
             rest = &rest[1 + rest[1..].iter().take_while(|byte| byte.is_ascii_digit()).count()..];
         }
-        rest = rest.strip_prefix(b"Z").filter(|after| after.is_empty()).unwrap_or(rest);
-    }
-    if let (Some(&sign @ (b'+' | b'-')), Some(_)) = (rest.first(), day) {
-        let minutes = i32::from(field(&mut rest, sign)?) * 60 + i32::from(field(&mut rest, b':')?);
-        offset = minutes * if sign == b'-' { -60 } else { 60 };
+        // The W3C's form has a zone after every time, and none after a bare date.
+        match *rest {
+            [b'Z'] => rest = &[],
+            [sign @ (b'+' | b'-'), ..] => {
+                let minutes = i32::from(field(&mut rest, sign)?) * 60 + i32::from(field(&mut rest, b':')?);
+                offset = minutes * if sign == b'-' { -60 } else { 60 };
+            }
+            _ => return None,
+        }
     }
     let civil = DateTime::new(year, month, day.unwrap_or(1), time[0], time[1], time[2], 0).ok()?;
     Offset::from_seconds(offset).ok()?.to_timestamp(civil).ok().filter(|_| rest.is_empty())
@@ -101,7 +106,7 @@ fn w3c(mut rest: &[u8]) -> Option<Timestamp> {
 
 /// `2026/3/4 9:05 +0100`, `4.3.2026` and `3/14/2026`, but not `3/4/2026`.
 fn numeric_respelled(text: &str) -> Option<String> {
-    let (day, time) = text.split_once([' ', 'T', 't']).unwrap_or((text, ""));
+    let (day, time) = text.split_once([' ', 'T', 't']).unwrap_or_else(|| (without_zone(text), ""));
     let is_compact = day.len() == 8 && day.bytes().all(|byte| byte.is_ascii_digit());
     let parts: Vec<&str> = if is_compact {
         vec![&day[..4], &day[4..6], &day[6..]]
@@ -129,6 +134,14 @@ fn numeric_respelled(text: &str) -> Option<String> {
     let (zero, seconds) =
         (if clock.find(':') == Some(1) { "0" } else { "" }, if clock.len() <= 5 { ":00" } else { "" });
     Some(if time.is_empty() { date } else { format!("{date}T{zero}{clock}{seconds}{zone}") })
+}
+
+/// XML Schema lets a bare date have a zone, as in `2026-03-04+01:00`.
+fn without_zone(day: &str) -> &str {
+    match day.as_bytes() {
+        [date @ .., b'Z'] | [date @ .., b'+' | b'-', _, _, b':', _, _] => &day[..date.len()],
+        _ => day,
+    }
 }
 
 /// `2:30PM`, as spreadsheets write it.

@@ -1,4 +1,4 @@
-//! A first line and named fields, as both WARC records and HTTP answers start. Archived ones are often malformed.
+//! The head of a WARC record: a first line and named fields.
 
 pub(super) struct Head<'a>(pub &'a [u8]);
 

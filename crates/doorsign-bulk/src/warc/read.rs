@@ -159,7 +159,7 @@ fn record<'a>(head: &Head, block: &'a [u8]) -> Result<Option<Record<BodyAndPause
     if !is_failure {
         let is_part = head.field("warc-truncated").or(head.field("warc-segment-number")).is_some();
         let answer = http::parse(block, is_part)?;
-        record.location = answer.location.and_then(|location| url.join(location).ok()).map(normalised);
+        record.location = answer.location.and_then(|location| url.join(&location).ok()).map(normalised);
         (record.status, record.body) = (Some(answer.status), (answer.body, answer.pause));
     }
     Ok(Some(record))

@@ -15,8 +15,8 @@ use futures_util::{StreamExt, stream};
 use self::questions::{Question, Reader};
 use self::report::Report;
 use self::site::Site;
-use crate::options::{AgentOptions, Network, NetworkOptions};
-use crate::output::{self, FormatOption, Notes};
+use crate::options::{AgentOptions, Network, NetworkOptions, TableOptions};
+use crate::output::{FormatOption, Notes};
 use crate::{Outcome, robots_source, usage};
 
 const SITES_AT_ONCE: usize = 32;
@@ -33,9 +33,8 @@ pub struct Arguments {
     /// A list of URLs: plain lines, CSV or JSON lines. With `agent` and `expect` columns it is a test
     #[arg(long, value_name = "FILE")]
     urls: Option<PathBuf>,
-    /// The header of the list's URL column, if it is not found by itself
-    #[arg(long, value_name = "NAME")]
-    column: Option<String>,
+    #[command(flatten)]
+    table: TableOptions,
     /// Judge by this robots.txt instead of each site's live one
     #[arg(long, short, value_name = "FILE|URL")]
     robots: Option<String>,
@@ -62,8 +61,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     if arguments.robots.as_deref() == Some("-") && lists.iter().any(|list| list.as_os_str() == "-") {
         bail!("standard input can hold the robots.txt or the URLs, not both");
     }
-    let tables: Result<Vec<Table>, _> =
-        lists.iter().map(|list| Table::of_urls(list, arguments.column.as_deref())).collect();
+    let tables: Result<Vec<Table>, _> = lists.iter().map(|list| arguments.table.open(list)).collect();
     let (tables, mut reader) = (tables?, Reader::new(&arguments.agents, arguments.robots.is_some())?);
     let mut sites = match &arguments.robots {
         Some(source) => {
@@ -82,15 +80,14 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let mut report = Report::new(arguments.output.format, reader.default_agents(), is_test, tdm)?;
     sites.answer(&reader.of_arguments(&targets), &mut report)?;
     for mut table in tables {
+        let rows_before = report.answers() + reader.bad_rows.count;
         while let Some(block) = table.next_block()? {
             sites.answer(&reader.of_block(&block, &table), &mut report)?;
         }
-    }
-    if is_test && report.answers() == 0 {
-        bail!("the test has no rows that could be checked");
-    }
-    if report.answers() == 0 && reader.bad_rows.count == 0 {
-        output::warning("the list has no URLs, so nothing was checked");
+        // A release test whose file came out empty has no header to show that it is one, and must not pass.
+        if report.answers() + reader.bad_rows.count == rows_before {
+            bail!("{} has no rows, so nothing in it was checked; give at least one URL", table.name());
+        }
     }
     Ok(report.finish()?.max(reader.bad_rows.outcome()))
 }
@@ -117,6 +114,9 @@ impl Sites {
                             && told.insert(caveat.clone(), ()).is_none()
                         {
                             notes.tell(how, caveat);
+                        }
+                        if robots.has_failed_locally() {
+                            report.mark_incomplete();
                         }
                         sites.insert(Some(origin), Site::new(robots));
                     }

@@ -37,6 +37,7 @@ pub struct Report {
     grid_started: bool,
     answers: u64,
     failures: u64,
+    is_incomplete: bool,
 }
 
 struct Answer<'a> {
@@ -57,7 +58,16 @@ impl Report {
         tdm: TdmFile,
     ) -> io::Result<Self> {
         let rows = Rows::new(format, &COLUMNS[..COLUMNS.len() - usize::from(!is_test)])?;
-        Ok(Self { rows, default_agents, is_test, tdm, grid_started: false, answers: 0, failures: 0 })
+        Ok(Self {
+            rows,
+            default_agents,
+            is_test,
+            tdm,
+            grid_started: false,
+            answers: 0,
+            failures: 0,
+            is_incomplete: false,
+        })
     }
 
     pub fn add(&mut self, question: &Question, site: &mut Site) -> io::Result<()> {
@@ -182,6 +192,11 @@ impl Report {
         Ok(())
     }
 
+    /// Notes that some site could not be asked, for a cause on our side.
+    pub fn mark_incomplete(&mut self) {
+        self.is_incomplete = true;
+    }
+
     pub fn answers(&self) -> u64 {
         self.answers
     }
@@ -198,6 +213,9 @@ impl Report {
                 count(self.answers, "verdict"),
                 self.failures
             ));
+        }
+        if self.is_incomplete {
+            return Ok(Outcome::Incomplete);
         }
         Ok(Outcome::found_if(self.failures > 0))
     }

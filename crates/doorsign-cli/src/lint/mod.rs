@@ -6,15 +6,15 @@ mod sarif;
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use doorsign::RobotsTxt;
 use doorsign::date::Timestamp;
 use doorsign::robots::MAX_FILE_BYTES;
 use doorsign::sitemap::MAX_BYTES;
 use doorsign_crawl::Source;
-use doorsign_crawl::sitemaps::{Linting, Walk, is_sites_own, lint_served_robots};
+use doorsign_crawl::sitemaps::{Linting, Step, Trouble, Walk, is_sites_own, lint_served_robots};
 use doorsign_files::{read_limited, read_raw_limited, write_atomically};
-use doorsign_gate::Url;
+use doorsign_gate::{Error, Url};
 use doorsign_lint::{Finding, Options, Safety, SitemapContext, is_sitemap, lint_robots, lint_sitemap};
 
 use self::report::{Format, Report};
@@ -116,6 +116,9 @@ fn lint_file(path: &Path, arguments: &Arguments, options: &Options) -> Result<Li
         Err(_) if !is_robots_txt(&name, b"") && path.is_file() => read_raw_limited(path, MAX_BYTES)?,
         Err(error) => return Err(error.into()),
     };
+    if is_robots_txt(&name, &body) {
+        doorsign_files::check_robots_txt(&body).with_context(|| format!("cannot read {name}"))?;
+    }
     if (arguments.fix || arguments.unsafe_fixes) && is_robots_txt(&name, &body) {
         ensure!(
             path != Path::new("-") && read_raw_limited(path, MAX_BYTES)? == body,
@@ -145,6 +148,12 @@ fn lint_file(path: &Path, arguments: &Arguments, options: &Options) -> Result<Li
                     &RobotsTxt::parse(&fixed.body),
                 )?;
             }
+        }
+        if fixed.left > 0 {
+            output::warning(format_args!(
+                "{name}: {} could not be made safely, or within the limit of work; see the findings below",
+                count(fixed.left, "change")
+            ));
         }
         body = fixed.body;
     }
@@ -179,9 +188,13 @@ fn lint_url(url: &Url, arguments: &Arguments, options: &Options) -> Result<Vec<L
     network.wait(async {
         walk.add(url).await;
         while let Some(step) = walk.next().await {
+            if let Step::Skipped(sitemap, Trouble::Fetch(failure @ Error::Local(_))) = step {
+                return Err(options::Network::failure(&sitemap)(failure));
+            }
             linting.add(step, &source).await;
         }
-    });
+        Ok(())
+    })?;
     Ok(linting
         .finish()
         .into_iter()

@@ -4,11 +4,13 @@ mod agents;
 mod catalogue;
 mod crawling;
 mod network;
+mod table;
 
 pub use agents::{AgentOptions, NamedAgent, one_agent};
 pub use catalogue::CatalogueOption;
 pub use crawling::CrawlOptions;
 pub use network::{Network, NetworkOptions, as_url};
+pub use table::TableOptions;
 
 use std::time::Duration;
 

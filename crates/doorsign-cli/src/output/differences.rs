@@ -3,18 +3,40 @@
 use std::io::{self, Write};
 
 use doorsign::{Agent, RobotsTxt};
-use doorsign_lint::{Change, Decision, Diff, named_robots};
+use doorsign_lint::{Change, Decision, Diff, robots_to_compare};
 
 use super::{BAD, BOLD, DIM, GOOD, Paint, Rows, Safe, WARN, count, names};
 
-pub const COLUMNS: &[&str] =
-    &["kind", "agent", "url", "old", "new", "record", "old_line", "old_rule", "new_line", "new_rule"];
+pub const COLUMNS: &[&str] = &[
+    "kind",
+    "agent",
+    "url",
+    "old",
+    "new",
+    "record",
+    "old_line",
+    "old_rule",
+    "new_line",
+    "new_rule",
+    "is_example",
+];
 
-pub fn rows(rows: &mut Rows, diff: &Diff, robots: &[String]) -> io::Result<()> {
-    diff.rows().try_for_each(|(robot, change)| row(rows, robot.map(|at| &*robots[at]), change))
+/// Where the URL of a changed verdict comes from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum UrlSource {
+    /// It was made up to stand for all the URLs that the same rules decide.
+    Example,
+    UsersList,
 }
 
-pub fn row(rows: &mut Rows, agent: Option<&str>, change: &Change) -> io::Result<()> {
+pub fn rows(rows: &mut Rows, diff: &Diff, robots: &[String]) -> io::Result<()> {
+    for (robot, change) in diff.rows() {
+        row(rows, robot.map(|position| &*robots[position]), change, UrlSource::Example)?;
+    }
+    Ok(())
+}
+
+pub fn row(rows: &mut Rows, agent: Option<&str>, change: &Change, source: UrlSource) -> io::Result<()> {
     match change {
         Change::Verdict { path, old, new } => rows.write(&[
             &"verdict",
@@ -27,11 +49,12 @@ pub fn row(rows: &mut Rows, agent: Option<&str>, change: &Change) -> io::Result<
             &old.rule,
             &new.line,
             &new.rule,
+            &(source == UrlSource::Example),
         ]),
         Change::Record { key, old, new } => {
-            rows.write(&[&"record", &agent, &(), old, new, key, &(), &(), &(), &()])
+            rows.write(&[&"record", &agent, &(), old, new, key, &(), &(), &(), &(), &()])
         }
-        Change::Undecided => rows.write(&[&"undecided", &agent, &(), &(), &(), &(), &(), &(), &(), &()]),
+        Change::Undecided => rows.write(&[&"undecided", &agent, &(), &(), &(), &(), &(), &(), &(), &(), &()]),
     }
 }
 
@@ -47,6 +70,9 @@ pub fn text(out: &mut impl Write, diff: &Diff, robots: &[String]) -> io::Result<
         writeln!(out, "{}", Paint(BOLD, "For the file"))?;
         diff.file_changes.iter().try_for_each(|change| line(out, change))?;
     }
+    if diff.rows().any(|(_, change)| matches!(change, Change::Verdict { .. })) {
+        writeln!(out, "The URLs are examples: each stands for all the URLs that the same rules decide.")?;
+    }
     let unchanged: Vec<&str> =
         robots.iter().zip(is_unchanged).filter(|(_, same)| *same).map(|(robot, _)| &**robot).collect();
     if !unchanged.is_empty() {
@@ -60,9 +86,9 @@ pub fn text(out: &mut impl Write, diff: &Diff, robots: &[String]) -> io::Result<
     Ok(())
 }
 
-/// What a fix changed, for every robot that the files name.
+/// What a fix changed, for every robot that the files speak to.
 pub fn of_fix(out: &mut impl Write, old: &RobotsTxt, new: &RobotsTxt) -> io::Result<()> {
-    let robots = named_robots(&[old, new]);
+    let robots = robots_to_compare(old, new);
     let agents: Vec<Agent> = robots.iter().map(|name| Agent::new(name)).collect();
     text(out, &doorsign_lint::diff(old, new, &agents), &robots)
 }

@@ -122,7 +122,14 @@ fn read(arguments: &Arguments) -> Result<Signs> {
         "{} is UTF-16 with no byte order mark, which robots cannot read; save it as UTF-8",
         arguments.page
     );
-    let page = Page::read(&url, arguments.headers.iter().cloned(), &body, Parts::LINKS);
+    // A server would choose the markup's syntax by the file's name. A header from the user comes later, and wins.
+    let mut headers = Vec::new();
+    let media_type = doorsign_files::media_type(path);
+    if matches!(media_type, "text/html" | "application/xhtml+xml") {
+        headers.push(("Content-Type".to_owned(), media_type.to_owned()));
+    }
+    headers.extend_from_slice(&arguments.headers);
+    let page = Page::read(&url, headers, &body, Parts::LINKS);
     Ok(Signs { url, page: Some(page), robots: None, tdm: TdmFile::default() })
 }
 

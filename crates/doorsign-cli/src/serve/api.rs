@@ -8,7 +8,7 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use doorsign::{Agent, RobotsTxt};
 use doorsign_gate::{Answer, GateBuilder, parse_url};
-use doorsign_lint::{Change, Options, apply, diff, lint_robots, named_robots};
+use doorsign_lint::{Change, Options, apply, diff, lint_robots, robots_to_compare};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -71,7 +71,7 @@ pub async fn judge(Json(asked): Json<Judge>) -> Reply {
 
 fn changes(original: &str, draft: &str) -> Vec<Value> {
     let [old, new] = [original, draft].map(RobotsTxt::parse);
-    let robots: Vec<Agent> = named_robots(&[&old, &new]).iter().map(|name| Agent::new(name)).collect();
+    let robots: Vec<Agent> = robots_to_compare(&old, &new).iter().map(|name| Agent::new(name)).collect();
     let found = diff(&old, &new, &robots);
     let item = |agents: Option<&String>, change: &Change| match change {
         Change::Verdict { path, old, new } => {
@@ -108,7 +108,8 @@ pub async fn fix(Json(asked): Json<Fix>) -> Reply {
     let fix = found
         .and_then(|finding| finding.fix.as_ref())
         .ok_or_else(|| refusal("the draft has no such finding with a fix"))?;
-    Ok(Json(json!({ "robots": String::from_utf8_lossy(&apply(asked.robots.as_bytes(), [fix]).0) })))
+    let applied = apply(asked.robots.as_bytes(), &[fix]).map_err(refusal)?;
+    Ok(Json(json!({ "robots": String::from_utf8_lossy(&applied.body) })))
 }
 
 fn as_draft(file: &RobotsTxt) -> Reply {
@@ -119,6 +120,8 @@ fn as_draft(file: &RobotsTxt) -> Reply {
 }
 
 pub async fn open(body: Bytes) -> Reply {
+    doorsign_files::check_robots_txt(&body)
+        .map_err(|error| refusal(format_args!("cannot open the file: {error}")))?;
     as_draft(&RobotsTxt::parse(body))
 }
 

@@ -8,7 +8,7 @@ use anyhow::Result;
 use doorsign::sitemap::{Entry, Fault, Item, Reader, Scope};
 use doorsign_crawl::Source;
 use doorsign_crawl::sitemaps::{Step, Trouble, Walk};
-use doorsign_gate::Url;
+use doorsign_gate::{Error, Url};
 
 use crate::Outcome;
 use crate::options::{self, Network, NetworkOptions, as_url};
@@ -99,6 +99,10 @@ impl Listing {
                 Step::Url(entry) => self.entry(&entry, "url")?,
                 Step::Sitemap(_) => {}
                 Step::Fault(fault) => self.fault(&fault),
+                Step::Skipped(url, Trouble::Fetch(Error::Local(cause))) => {
+                    self.outcome = Outcome::Incomplete;
+                    self.notes.tell(output::error, format_args!("cannot ask for {url}: {cause}"));
+                }
                 Step::Skipped(url, trouble) => {
                     failed |= !matches!(trouble, Trouble::Repeated);
                     let cause = if let Trouble::Fetch(error) = &trouble {

@@ -10,9 +10,10 @@ use doorsign::date::Date;
 use doorsign::sitemap::{ChangeFrequency, Entry};
 use doorsign_crawl::Folder;
 use doorsign_crawl::sitemaps::SitemapSet;
-use doorsign_files::table::{Row, Table};
+use doorsign_files::table::Row;
 use doorsign_gate::Url;
 
+use crate::options::TableOptions;
 use crate::output::{self, Notes, Safe, count};
 use crate::{Outcome, options};
 
@@ -36,9 +37,8 @@ pub struct Arguments {
     /// Compress the files
     #[arg(long)]
     gzip: bool,
-    /// The header of the table's URL column, if it is not found by itself
-    #[arg(long, value_name = "NAME")]
-    column: Option<String>,
+    #[command(flatten)]
+    table: TableOptions,
     /// Whose rules decide which of a folder's pages are left out
     #[arg(long, short, value_name = "ROBOT", default_value = "*", value_parser = options::one_agent)]
     agent: String,
@@ -89,7 +89,7 @@ fn add_folder(arguments: &Arguments, set: &mut SitemapSet, errors: &mut Notes) -
 }
 
 fn add_table(arguments: &Arguments, set: &mut SitemapSet, errors: &mut Notes) -> Result<()> {
-    let mut table = Table::of_urls(&arguments.source, arguments.column.as_deref())?;
+    let mut table = arguments.table.open(&arguments.source)?;
     let (name, columns) = (table.name().to_owned(), FIELD_COLUMNS.map(|names| table.layout().column(names)));
     let mut foreign = 0;
     table.for_each_row(|row| {

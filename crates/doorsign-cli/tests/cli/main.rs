@@ -11,6 +11,8 @@ mod limits;
 mod lint;
 mod logs;
 mod page;
+mod proxies;
 mod run;
+mod safety;
 mod sitemap;
 mod slips;

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use doorsign::date::Timestamp;
 use doorsign::page::{Directive, Permissions, Source};
 use doorsign::{Agent, Rules, Verdict};
-use doorsign_gate::{Answer, Error, Robots, Url};
+use doorsign_gate::{Answer, Error, MOST_ROBOTS_REDIRECTS, Robots, Url};
 use foldhash::HashMap;
 use rusqlite::Row;
 
@@ -238,11 +238,17 @@ fn read_site(row: &Row, judge: &Agent) -> rusqlite::Result<Option<Site>> {
     let (root, error): (String, Option<String>) = (row.get(0)?, row.get(2)?);
     let answer = row
         .get::<_, Option<u16>>(1)?
-        .map_or_else(|| Answer::Failed(Error::Network(error.unwrap_or_default())), Answer::Status);
+        .map_or_else(|| Answer::Failed(stored_failure(error.unwrap_or_default())), Answer::Status);
     let body = row.get_ref(3)?.as_blob_or_null()?.unwrap_or_default();
     let robots =
         Url::parse(&format!("{root}robots.txt")).ok().map(|url| Robots::local(url, answer, body, judge));
     Ok(robots.map(|robots| Site { root, rules: robots.rules.clone(), robots }))
+}
+
+/// The database keeps a failure as its message. Only a sixth redirect means something else to some robots.
+fn stored_failure(message: String) -> Error {
+    let too_many_redirects = Error::TooManyRedirects(MOST_ROBOTS_REDIRECTS);
+    if message == too_many_redirects.to_string() { too_many_redirects } else { Error::Network(message) }
 }
 
 impl Site {

@@ -16,7 +16,7 @@ use serde::Serialize;
 
 use self::inventory::Inventory;
 use crate::store::Store;
-use crate::{Control, Crawl, CrawlError, Event, Options, Source};
+use crate::{Control, Crawl, CrawlError, Event, Options, Source, Summary};
 
 /// One contradiction or fault.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -94,8 +94,12 @@ impl AuditCrawl {
     /// Waits for the crawl, passing on its notes, and judges it for a robot.
     pub fn finish(mut self, judge: &Agent, mut on_note: impl FnMut(String)) -> Result<Audit, CrawlError> {
         while let Some(event) = self.0.blocking_next().transpose()? {
-            if let Event::Note(note) = event {
-                on_note(note);
+            match event {
+                Event::Note(note) => on_note(note),
+                Event::Finished(Summary { local_failure: Some(cause), .. }) => {
+                    return Err(CrawlError::Refused(format!("the site cannot be audited: {cause}")));
+                }
+                _ => {}
             }
         }
         Audit::of(

@@ -202,8 +202,10 @@ impl Scheduler {
         }
         (site.clean_params, site.robots) = (robots.file.clean_params(), Some(robots.clone()));
         let (root, is_seeded) = (site.root.clone(), site.is_seeded);
-        self.summary.has_connected |= !matches!(robots.answer, Answer::Failed(Error::Network(_)));
-        self.writes.push(Write::Robots(root.clone(), robots.clone()));
+        if !robots.has_failed_locally() {
+            self.summary.has_connected |= !matches!(robots.answer, Answer::Failed(Error::Network(_)));
+            self.writes.push(Write::Robots(root.clone(), robots.clone()));
+        }
         if let Some(failure) = robots.failure() {
             self.note(format!("{}: {failure}", Self::origin(&root)));
         }

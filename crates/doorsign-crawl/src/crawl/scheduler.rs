@@ -148,9 +148,15 @@ impl Scheduler {
     }
 
     fn take(&mut self, message: Message) {
-        self.tasks -= usize::from(!matches!(message, Message::Listed(..) | Message::Note(_)));
+        self.tasks -= usize::from(!matches!(
+            message,
+            Message::Listed(..) | Message::Note(_) | Message::LocalFailure(_)
+        ));
         match message {
             Message::Note(note) => self.note(note),
+            Message::LocalFailure(cause) => {
+                self.summary.local_failure.get_or_insert(cause);
+            }
             Message::Listed(sitemap, entries) => {
                 entries.into_iter().for_each(|entry| self.discover_listed(&sitemap, entry))
             }

@@ -101,14 +101,26 @@ impl Scheduler {
         parse_url(&text).map_err(|error| self.settle_error(id, &error)).ok()
     }
 
+    /// Reports a URL that a failure on our side kept us from. What is stored of it stays, and the next run asks again.
+    fn postpone(&mut self, id: Id, cause: &str) {
+        self.summary.local_failure.get_or_insert_with(|| cause.to_owned());
+        self.frontier[id].state = State::Settled;
+        self.summary.waiting -= 1;
+        let visit = self.visit(id, Outcome::Skipped, "not-asked", cause.to_owned());
+        self.writes.push(Write::Postponed(id, visit));
+    }
+
     fn settle_error(&mut self, id: Id, error: &Error) {
         let (outcome, code, content) = match error {
+            Error::Local(cause) => return self.postpone(id, cause),
             Error::Disallowed(_) => (Outcome::Disallowed, "robots-txt", Content::Gone),
             Error::Unreachable(_) => (Outcome::Disallowed, "robots-txt-unreachable", Content::Kept),
             Error::PrivateAddress(_) => (Outcome::Skipped, "private-address", Content::Kept),
             Error::UrlTooLong | Error::InvalidUrl(_) => (Outcome::Skipped, "invalid-url", Content::Kept),
             Error::Timeout(_) => (Outcome::Failed, "timeout", Content::Kept),
-            Error::Redirect(_) => (Outcome::Failed, "bad-redirect", Content::Gone),
+            Error::Redirect(_) | Error::TooManyRedirects(_) => {
+                (Outcome::Failed, "bad-redirect", Content::Gone)
+            }
             _ => (Outcome::Failed, "network", Content::Kept),
         };
         let allowed = (outcome == Outcome::Disallowed).then_some(false);
@@ -118,11 +130,12 @@ impl Scheduler {
 
     pub fn settle_answer(&mut self, position: usize, id: Id, answer: Answer) {
         let site = &mut self.sites[position];
-        site.silences = if matches!(answer, Answer::Failed(Error::Network(_) | Error::Timeout(_))) {
-            site.silences + 1
-        } else {
-            0
-        };
+        site.silences =
+            if matches!(answer, Answer::Failed(Error::Network(_) | Error::Timeout(_) | Error::Local(_))) {
+                site.silences + 1
+            } else {
+                0
+            };
         if site.silences >= MOST_SILENCES {
             self.park(position, format_args!("{MOST_SILENCES} requests in a row got no answer"));
         }
@@ -138,7 +151,7 @@ impl Scheduler {
             Answer::Failed(error) => return self.settle_error(id, &error),
             Answer::Status(status) => {
                 // A page is not taken for gone on a fault that may pass.
-                let is_gone = (400..500).contains(&status) && !matches!(status, 408 | 429);
+                let is_gone = (400..500).contains(&status) && !matches!(status, 407 | 408 | 429);
                 let code = if is_gone { "gone" } else { "server-error" };
                 (
                     status,

@@ -24,6 +24,7 @@ pub(super) enum Message {
     /// With each file's findings, and whether a long wait cut the walk short.
     SitemapsRead(usize, Vec<(Url, Vec<Finding>)>, bool),
     Note(String),
+    LocalFailure(String),
 }
 
 pub(super) async fn open(
@@ -74,6 +75,11 @@ pub(super) async fn read_sitemaps(
         let Some(step) = (if step.is_some() { step } else { walk.next().await }) else { break };
         let note = match &step {
             // A site that never promised a sitemap is not at fault for having none.
+            // Nothing was learnt of this file, so it gets no finding, and the next run reads the sitemaps again.
+            Step::Skipped(url, Trouble::Fetch(doorsign_gate::Error::Local(cause))) => {
+                let _ = out.send(Message::LocalFailure(format!("cannot ask for {url}: {cause}"))).await;
+                return drop(out.send(Message::SitemapsRead(position, Vec::new(), true)).await);
+            }
             Step::Skipped(_, trouble)
                 if guessed && !matches!(trouble, Trouble::Fetch(doorsign_gate::Error::LongWait(_))) =>
             {

@@ -1,12 +1,14 @@
 //! Which pages of a built site belong in its sitemap.
 
 use std::io;
+use std::path::Path;
 
 use doorsign::date::Timestamp;
 use doorsign::page::{MAX_PAGE_BYTES, Page, Parts};
-use doorsign_files::{Located, read_limited};
+use doorsign_files::{Located, media_type, read_limited};
 use doorsign_gate::Url;
 
+use super::service_pages::{ErrorPages, is_verification_file};
 use crate::Folder;
 
 /// Why a page is left out of a sitemap.
@@ -19,45 +21,78 @@ pub enum Exclusion {
     Noindex,
     /// It names another page of the site as canonical, or refreshes to another at once.
     StandsForAnother,
-    /// It is `404.html`.
+    /// A host serves it for an error, as with `404.html`.
     ErrorPage,
+    /// It proves to a search console who owns the site.
+    VerificationFile,
 }
 
 impl Exclusion {
     /// A few words for a summary.
     pub fn describe(self) -> &'static str {
-        ["disallowed by robots.txt", "noindex", "pointing to another page", "error page"][self as usize]
+        match self {
+            Self::Disallowed => "disallowed by robots.txt",
+            Self::Noindex => "noindex",
+            Self::StandsForAnother => "pointing to another page",
+            Self::ErrorPage => "error page",
+            Self::VerificationFile => "a search console's verification file",
+        }
     }
 }
 
 impl Folder {
     /// Each HTML page's URL, and why it does not belong in a sitemap, if so.
     pub fn sitemap_candidates(&self) -> io::Result<Vec<(Url, Option<Exclusion>)>> {
-        let now = Some(Timestamp::now());
-        let judge = |(url, file): (Url, std::path::PathBuf)| {
-            let mut page =
-                Page::read::<&str, &str>(&url, [], &read_limited(&file, MAX_PAGE_BYTES)?, Parts::DIRECTIVES);
+        let pages = self.pages()?;
+        let error_pages = ErrorPages::among(pages.iter().map(|(url, _)| self.relative_path(url)));
+        let mut candidates = Vec::new();
+        for (url, file) in &pages {
+            let body = read_limited(file, MAX_PAGE_BYTES)?;
+            let mut page = Page::read(url, [("Content-Type", media_type(file))], &body, Parts::DIRECTIVES);
             page.add_robots_txt(&self.robots.rules, &self.agent);
-            let canonical = page.canonical().filter(|canonical| canonical.origin() == url.origin());
-            let canonical = canonical.map(|canonical| (canonical, self.locate(canonical)));
             // A page may prefer another spelling of its own address, such as /about for about.html.
-            let url = canonical
-                .as_ref()
-                .filter(|(_, found)| *found == Some(Located::File(file.clone())))
-                .map_or(&url, |(own, _)| own);
-            let moves_on =
-                page.refresh.as_ref().is_some_and(|refresh| refresh.seconds == 0 && refresh.url != *url);
-            let exclusion = [
-                (self.robots.admit(url.as_str()).is_err(), Exclusion::Disallowed),
-                (!page.permissions(&self.agent, now).index, Exclusion::Noindex),
-                (
-                    moves_on || canonical.as_ref().is_some_and(|(canonical, _)| *canonical != url),
-                    Exclusion::StandsForAnother,
-                ),
-                (file.ends_with("404.html"), Exclusion::ErrorPage),
-            ];
-            Ok((url.clone(), exclusion.into_iter().find(|(holds, _)| *holds).map(|(_, exclusion)| exclusion)))
-        };
-        self.pages()?.into_iter().map(judge).collect()
+            let own_canonical = page.canonical().filter(|canonical| self.is_address_of(canonical, file));
+            let address = own_canonical.unwrap_or(url);
+            let exclusion = if error_pages.contains(self.relative_path(url)) {
+                Some(Exclusion::ErrorPage)
+            } else if is_verification_file(self.relative_path(url), &body) {
+                Some(Exclusion::VerificationFile)
+            } else {
+                self.exclusion_by_signs(&page, address)
+            };
+            candidates.push((address.clone(), exclusion));
+        }
+        Ok(candidates)
+    }
+
+    fn relative_path<'a>(&self, url: &'a Url) -> &'a str {
+        url.path().strip_prefix(self.base.path()).unwrap_or_default()
+    }
+
+    /// Hosts differ on the final slash, so `/b` and `/b/` both count unless another file is served there.
+    fn is_address_of(&self, url: &Url, file: &Path) -> bool {
+        if let Some(Located::File(found)) = self.locate(url) {
+            return found == file;
+        }
+        let mut other = url.clone();
+        match url.path().strip_suffix('/') {
+            Some(without_slash) => other.set_path(without_slash),
+            None => other.set_path(&format!("{}/", url.path())),
+        }
+        matches!(self.locate(&other), Some(Located::File(found)) if found == file)
+    }
+
+    fn exclusion_by_signs(&self, page: &Page, address: &Url) -> Option<Exclusion> {
+        if self.robots.admit(address.as_str()).is_err() {
+            return Some(Exclusion::Disallowed);
+        }
+        if !page.permissions(&self.agent, Some(Timestamp::now())).index {
+            return Some(Exclusion::Noindex);
+        }
+        let redirects =
+            page.refresh.as_ref().is_some_and(|refresh| refresh.seconds == 0 && refresh.url != *address);
+        let is_copy =
+            page.canonical().is_some_and(|other| other.origin() == address.origin() && other != address);
+        (redirects || is_copy).then_some(Exclusion::StandsForAnother)
     }
 }

@@ -2,6 +2,7 @@
 
 mod from_folder;
 mod linting;
+mod service_pages;
 mod walk;
 mod write;
 

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use super::json;
-use super::row::{cells, first_row, is_blank};
+use super::row::{cells, is_blank};
+use super::split::first_row;
 
 /// The usual headers of a URL column, best first. Case, spaces and punctuation do not count.
 pub const URL_COLUMN: &[&str] = &[
@@ -40,12 +41,26 @@ pub enum Form {
     Json,
 }
 
+/// What a `"` at the start of a cell means.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Quoting {
+    /// As in CSV, unless that would join rows into one. A file that could be read either way is refused.
+    #[default]
+    Detect,
+    /// It is text, and every line is a row.
+    None,
+    /// It starts a quoted cell, which may hold separators and line ends.
+    Csv,
+}
+
 /// A table's form and columns.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Layout {
     /// How its rows are written.
     pub form: Form,
+    /// What its quotes mean.
+    pub quoting: Quoting,
     /// The names in its header. Empty strings if it has none.
     pub columns: Vec<String>,
     /// The column by which it was opened.
@@ -65,7 +80,7 @@ fn position(columns: &[String], names: &[&str]) -> Option<usize> {
     names.iter().find_map(|name| columns.iter().position(|column| same_name(column, name)))
 }
 
-fn starts_like_url(text: &[u8]) -> bool {
+pub(super) fn starts_like_url(text: &[u8]) -> bool {
     let text = text.trim_ascii_start();
     let scheme = text.iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
     text.starts_with(b"/") || scheme > 0 && text[scheme..].starts_with(b"://")
@@ -117,13 +132,29 @@ impl Layout {
         position(&self.columns, names)
     }
 
+    /// The separator, if cells can be quoted.
+    #[inline]
+    pub(super) fn quoted_separator(&self) -> Option<u8> {
+        match self.form {
+            Form::Separated(separator) if self.quoting != Quoting::None => Some(separator),
+            _ => None,
+        }
+    }
+
     pub(super) fn plain() -> Self {
         Self::new(0, vec![String::new()], 0, b"")
     }
 
     fn new(separator: u8, columns: Vec<String>, key: usize, preamble: &[u8]) -> Self {
         let form = if columns.len() > 1 { Form::Separated(separator) } else { Form::Lines };
-        Self { form, columns, key, preamble: preamble.to_vec(), may_be_table: false }
+        Self {
+            form,
+            quoting: Quoting::Detect,
+            columns,
+            key,
+            preamble: preamble.to_vec(),
+            may_be_table: false,
+        }
     }
 
     /// `None` if more bytes are needed to tell.
@@ -133,11 +164,12 @@ impl Layout {
         names: &[&str],
         header_is_optional: bool,
     ) -> Option<Result<Self, String>> {
+        let line_by_line = Self::plain();
         let (mut rows, mut at) = (Vec::new(), 0);
         while rows.len() < ROWS_EXAMINED && !(ended && at == bytes.len()) {
-            let (end, next) = first_row(&bytes[at..], Form::Lines, ended)?;
-            let text = &bytes[at..at + end];
-            at += next;
+            let end = first_row(&bytes[at..], &line_by_line, ended)?;
+            let text = &bytes[at..at + end.text];
+            at += end.next;
             rows.extend((!is_blank(text)).then_some(Examined { text, next: at }));
             if starts_like_url(text) || text.starts_with(b"{") {
                 break;

@@ -5,12 +5,13 @@
 mod json;
 mod layout;
 mod row;
+mod split;
 mod write;
 
 use std::io::{self, Read};
 use std::path::Path;
 
-pub use layout::{Form, Layout, URL_COLUMN};
+pub use layout::{Form, Layout, Quoting, URL_COLUMN};
 pub use row::{Block, Row};
 pub use write::{push_cell, push_text_cell};
 
@@ -42,8 +43,8 @@ impl Source {
     fn read_more(&mut self) -> io::Result<()> {
         let held = self.pending.len();
         if held > MAX_ROW_BYTES {
-            let cause =
-                "a row is longer than the limit of 64 MiB; does it lack a line end or a closing quote?";
+            let cause = "a row is longer than the limit of 64 MiB; it lacks a line end or a closing quote, \
+                and if quotes are text in this file, pass --quoting none";
             return Err(self.error(io::Error::other(cause)));
         }
         let read = if held > BLOCK_BYTES {
@@ -93,7 +94,14 @@ impl Table {
             }
         };
         source.pending.drain(..layout.preamble.len());
-        Ok(Self { source, line: 1 + row::count_lines(&layout.preamble), layout })
+        Ok(Self { source, line: 1 + split::count_lines(&layout.preamble), layout })
+    }
+
+    /// Says what quotes mean in the rows, in place of [`Quoting::Detect`].
+    #[must_use]
+    pub fn with_quoting(mut self, quoting: Quoting) -> Self {
+        self.layout.quoting = quoting;
+        self
     }
 
     /// The file's name, for messages.
@@ -109,12 +117,13 @@ impl Table {
     /// The next run of whole rows.
     pub fn next_block(&mut self) -> io::Result<Option<Block>> {
         loop {
-            let whole = row::whole_rows(&self.source.pending, self.layout.form, self.source.ended);
+            let whole = split::whole_rows(&self.source.pending, &self.layout, self.source.ended);
+            let whole = whole.map_err(|split::AmbiguousQuotes| self.ambiguous_quotes())?;
             if whole > 0 {
                 let rest = self.source.pending.split_off(whole);
                 let block =
                     Block { bytes: std::mem::replace(&mut self.source.pending, rest), first_line: self.line };
-                self.line += row::count_lines(&block.bytes);
+                self.line += split::count_lines(&block.bytes);
                 return Ok(Some(block));
             }
             if self.source.ended {
@@ -122,6 +131,14 @@ impl Table {
             }
             self.source.read_more()?;
         }
+    }
+
+    fn ambiguous_quotes(&self) -> io::Error {
+        self.source.error(io::Error::other(format!(
+            "line {} opens a quote that closes on a later line, and the lines between look like rows of their own; \
+            pass --quoting none if quotes are text in this file, or --quoting csv if they enclose cells",
+            self.line
+        )))
     }
 
     /// Visits every row, stopping at the first error.

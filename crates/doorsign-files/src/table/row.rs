@@ -1,4 +1,4 @@
-//! Divides bytes into rows, and rows into cells.
+//! The rows of a table, and their cells.
 
 use std::borrow::Cow;
 use std::cell::RefCell;
@@ -7,71 +7,8 @@ use std::collections::HashMap;
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
 use super::json;
-use super::layout::{Form, Layout};
-
-pub(super) fn count_lines(bytes: &[u8]) -> u64 {
-    let lone_returns =
-        memchr::memchr_iter(b'\r', bytes).filter(|&at| bytes.get(at + 1) != Some(&b'\n')).count();
-    (memchr::memchr_iter(b'\n', bytes).count() + lone_returns) as u64
-}
-
-/// Where the first row's text ends, and where the next row starts. `None` if more bytes are needed to tell.
-#[inline]
-pub(super) fn first_row(bytes: &[u8], form: Form, ended: bool) -> Option<(usize, usize)> {
-    let line_end =
-        |from: usize| memchr::memchr2(b'\n', b'\r', &bytes[from..]).map_or(bytes.len(), |at| from + at);
-    let mut end = line_end(0);
-    if let Form::Separated(separator) = form {
-        match end_past_quotes(bytes, separator, end, line_end) {
-            Some(later) => end = later,
-            // A quote that is never closed costs its own line only.
-            None if ended => {}
-            None => return None,
-        }
-    }
-    match bytes[end..] {
-        [b'\r', b'\n', ..] => Some((end, end + 2)),
-        [] | [b'\r'] => (ended && !bytes.is_empty()).then_some((end, bytes.len())),
-        _ => Some((end, end + 1)),
-    }
-}
-
-/// Line ends within a quoted cell do not end the row.
-fn end_past_quotes(
-    bytes: &[u8],
-    separator: u8,
-    mut end: usize,
-    line_end: impl Fn(usize) -> usize,
-) -> Option<usize> {
-    let mut at = 0;
-    while let Some(quote) = memchr::memchr(b'"', &bytes[at..end]).map(|found| at + found) {
-        at = quote + 1;
-        if quote == 0 || bytes[quote - 1] == separator {
-            at += memchr::memchr(b'"', &bytes[at..])? + 1;
-            while bytes.get(at) == Some(&b'"') {
-                at += memchr::memchr(b'"', &bytes[at + 1..])? + 2;
-            }
-            if at > end {
-                // Two stray quotes on different lines must not weld the rows between them into one.
-                if bytes.get(at).is_some_and(|next| ![separator, b'\r', b'\n'].contains(next)) {
-                    return Some(end);
-                }
-                end = line_end(at);
-            }
-        }
-    }
-    Some(end)
-}
-
-/// How many bytes the whole rows at the start take.
-pub(super) fn whole_rows(bytes: &[u8], form: Form, ended: bool) -> usize {
-    let has_quotes = matches!(form, Form::Separated(_)) && memchr::memchr(b'"', bytes).is_some();
-    let mut at = if has_quotes { 0 } else { memchr::memrchr(b'\n', bytes).map_or(0, |end| end + 1) };
-    while let Some((_, next)) = first_row(&bytes[at..], form, ended) {
-        at += next;
-    }
-    at
-}
+use super::layout::{Form, Layout, Quoting};
+use super::split::{count_lines, first_row, has_open_quote};
 
 pub(super) fn cells(text: &[u8], separator: u8) -> Vec<Vec<u8>> {
     thread_local! {
@@ -122,12 +59,11 @@ impl Block {
     pub fn rows<'a>(&'a self, layout: &'a Layout) -> impl Iterator<Item = Row<'a>> {
         let (mut rest, mut line) = (&self.bytes[..], self.first_line);
         let all = std::iter::from_fn(move || {
-            let (end, next) = first_row(rest, layout.form, true)?;
-            let quoted =
-                matches!(layout.form, Form::Separated(_)) && memchr::memchr(b'"', &rest[..end]).is_some();
-            let row = Row { raw: &rest[..next], end, line, quoted, layout };
-            line += if quoted { count_lines(row.raw) } else { 1 };
-            rest = &rest[next..];
+            let end = first_row(rest, layout, true)?;
+            let quoted = uses_quotes(&rest[..end.text], layout);
+            let row = Row { raw: &rest[..end.next], end: end.text, line, quoted, layout };
+            line += if end.has_several_lines { count_lines(row.raw) } else { 1 };
+            rest = &rest[end.next..];
             Some(row)
         });
         all.filter(|row| {
@@ -136,6 +72,18 @@ impl Block {
             !is_blank(row.text()) && !is_comment
         })
     }
+}
+
+/// Whether a row has quotes that are CSV's, and not just text.
+#[inline]
+fn uses_quotes(text: &[u8], layout: &Layout) -> bool {
+    let Some(separator) = layout.quoted_separator() else { return false };
+    if memchr::memchr(b'"', text).is_none() {
+        return false;
+    }
+    // Tab-separated files are often written with no quoting, so a quote that is left open is text there.
+    let may_be_unquoted = separator == b'\t' && layout.quoting == Quoting::Detect;
+    !(may_be_unquoted && has_open_quote(text, separator))
 }
 
 /// A line of a plain list may end in a comment, but holds one URL only.
@@ -221,8 +169,11 @@ impl<'a> Row<'a> {
                 line => Cow::Borrowed(without_comment(line)?),
             },
             Form::Separated(separator) if self.quoted => {
-                if end_past_quotes(text, separator, text.len(), |_| text.len()).is_none() {
-                    return Err("a quote is opened and never closed".to_owned());
+                if has_open_quote(text, separator) {
+                    return Err(
+                        "a quote is opened and never closed; if quotes are text here, pass --quoting none"
+                            .to_owned(),
+                    );
                 }
                 Cow::Owned(self.pick(cells(text, separator).into_iter(), column)?)
             }

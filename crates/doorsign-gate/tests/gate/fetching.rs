@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use doorsign::{Agent, Dialect, Reason};
 use doorsign_gate::Error;
-use doorsign_testkit::{Reply, Server, gzip};
+use doorsign_testkit::{Reply, Server, compressed_forms, gzip};
 use futures_util::future::join_all;
 
 use crate::{BAN, quick, skip, url};
@@ -27,6 +27,8 @@ async fn each_status_class() {
         (401, Reason::NoRobotsTxt, Reason::SiteClosed),
         (403, Reason::NoRobotsTxt, Reason::SiteClosed),
         (404, Reason::NoRobotsTxt, Reason::NoRobotsTxt),
+        (407, Reason::Unreachable, Reason::Unreachable),
+        (408, Reason::Unreachable, Reason::Unreachable),
         (429, Reason::Unreachable, Reason::Unreachable),
         (500, Reason::Unreachable, Reason::Unreachable),
     ] {
@@ -36,8 +38,39 @@ async fn each_status_class() {
 }
 
 #[tokio::test]
-async fn a_body_that_is_still_compressed_is_no_permission() {
-    for coding in ["x-gzip", "GZIP", "br", "identity, zstd"] {
+async fn every_compression_is_read_whether_asked_for_or_not() {
+    for (coding, body) in compressed_forms(BAN.as_bytes()) {
+        let reply = Reply::ok(body).header("Content-Encoding", coding);
+        assert_eq!(reason_for(reply, Dialect::Standard).await, Reason::DisallowRule, "{coding}");
+    }
+}
+
+#[tokio::test]
+async fn a_sloppy_head_is_read() {
+    let many = "X-Cache: miss\r\n".repeat(500);
+    for lines in
+        ["X-Note: one,\r\n\ttwo", "X-Node : 4", "Powered By: us", "no colon", "X-Näme: 1", many.trim_end()]
+    {
+        let reply = Reply::ok(gzip(BAN)).header_line(lines).header_line("Content-Encoding : gzip");
+        assert_eq!(reason_for(reply, Dialect::Standard).await, Reason::DisallowRule, "{lines}");
+    }
+}
+
+#[tokio::test]
+async fn google_takes_a_sixth_redirect_for_a_404_but_our_requests_stay_out() {
+    let server = Server::start(|_| Reply::redirect("/robots.txt"));
+    let gate = quick(&server).agent(Agent::new("Googlebot")).build().unwrap();
+    let robots = gate.robots(&url(&server, "/")).await;
+    let about = |name| robots.check_with(&robots.file.rules(&Agent::new(name)), "/a").reason;
+    assert_eq!([about("Googlebot"), about("GPTBot")], [Reason::NoRobotsTxt, Reason::Unreachable]);
+    assert!(!gate.check(&server.url("/a")).await.allowed);
+    assert!(matches!(gate.get(&url(&server, "/a")).send().await, Err(Error::Unreachable(_))));
+    assert!(!server.paths().contains(&"/a".to_owned()));
+}
+
+#[tokio::test]
+async fn a_body_that_cannot_be_decompressed_is_no_permission() {
+    for coding in ["compress", "br", "identity, zstd"] {
         let reply = Reply::ok(gzip(BAN)).header("Content-Encoding", coding);
         assert_eq!(reason_for(reply, Dialect::Standard).await, Reason::Unreachable, "{coding}");
     }

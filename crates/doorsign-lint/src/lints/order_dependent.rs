@@ -74,5 +74,6 @@ pub(super) fn check(file: &File, report: &mut Report) {
 fn is_whole_line(file: &File, record: Record) -> bool {
     let at = file.records.binary_search_by_key(&record.span().start, |other| other.span().start);
     let is_last = at.is_ok_and(|at| file.records.get(at + 1).is_none_or(|next| next.line() > record.line()));
-    is_last && !record.value_bytes().contains(&b' ') && !record.repairs().run_together
+    let has_blank = record.value_bytes().iter().any(u8::is_ascii_whitespace);
+    is_last && !has_blank && !record.repairs().run_together
 }

@@ -15,7 +15,7 @@ mod search;
 use std::cell::Cell;
 
 pub(crate) use model::{Model, Reading};
-pub(crate) use search::{Found, Search};
+pub(crate) use search::{Found, Search, Winners};
 
 /// Work that may still be done, in steps of roughly ten nanoseconds.
 pub(crate) struct Budget(Cell<Option<usize>>);

@@ -53,7 +53,12 @@ static OF_FAULTS: &[(FaultKind, Lint)] = &[
     ),
     (
         FaultKind::Encoding,
-        Lint::new("sitemap-encoding", Warning, "The protocol requires UTF-8.", "save the file as UTF-8"),
+        Lint::new(
+            "sitemap-encoding",
+            Warning,
+            "The protocol requires UTF-8, and the XML declaration must not name another encoding.",
+            "save the file as UTF-8, and declare it as that",
+        ),
     ),
     (
         FaultKind::LeadingText,

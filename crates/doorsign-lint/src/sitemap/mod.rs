@@ -119,11 +119,10 @@ impl SitemapLinter {
             self.report(&lints::DUPLICATE, at, || format!("{} is listed again", loc()));
         }
         // With no address given, the first entry shows which site the file is for.
-        let scope = self
-            .context
-            .scope
-            .get_or_insert_with(|| Scope::of_site(&entry.loc.parse().expect("the reader checked the URL")));
-        if !scope.contains(&entry.loc) {
+        if self.context.scope.is_none() {
+            self.context.scope = entry.loc.parse().ok().as_ref().map(Scope::of_site);
+        }
+        if let Some(scope) = self.context.scope.as_ref().filter(|scope| !scope.contains(&entry.loc)) {
             let message = format!("{} is outside {}, so search engines may ignore it", loc(), scope.prefix());
             self.report(&lints::OUT_OF_SCOPE, at, || message);
         } else if let Some(verdict) = self

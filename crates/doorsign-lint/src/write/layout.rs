@@ -33,6 +33,7 @@ impl Line {
 pub(super) struct Layout {
     groups: Vec<(Vec<String>, String)>,
     positions: HashMap<String, usize>,
+    content_bytes: usize,
 }
 
 impl Layout {
@@ -52,8 +53,16 @@ impl Layout {
             .chain(closing)
             .collect();
         let at = *self.positions.entry(content.clone()).or_insert(self.groups.len());
-        self.groups.extend((at == self.groups.len()).then(|| (Vec::new(), content)));
+        if at == self.groups.len() {
+            self.content_bytes += content.len();
+            self.groups.push((Vec::new(), content));
+        }
         self.groups[at].0.push(name.to_owned());
+    }
+
+    /// The size of the groups so far, without their User-agent lines.
+    pub fn content_bytes(&self) -> usize {
+        self.content_bytes
     }
 
     /// `file_records` are whole lines, such as Sitemap.

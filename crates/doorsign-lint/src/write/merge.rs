@@ -84,6 +84,8 @@ pub fn merge(root: &RobotsTxt, authors: &[Author], base: Option<&url::Url>) -> R
             );
         }
         layout.add(&name, &root.rules(&robot).records().lines(), rules);
+        // Each group can repeat every author's rules, so the whole could be far larger than the inputs.
+        check_size(layout.content_bytes())?;
     }
     let of_file = |key| matches!(key, Key::Sitemap | Key::Host | Key::CleanParam | Key::License | Key::Visit);
     let mut records: Vec<String> = root
@@ -109,13 +111,16 @@ pub fn merge(root: &RobotsTxt, authors: &[Author], base: Option<&url::Url>) -> R
         }
     }
     let body = (HEADING.to_owned() + &layout.render(&records)).into_bytes();
-    if body.len() > GOOGLE_FILE_BYTES {
-        return Err(format!(
-            "the merged file would have {} bytes, past the limit of 500 KiB that robots read; drop rules or named groups",
-            body.len()
-        ));
-    }
+    check_size(body.len())?;
     Ok(Written { body, remarks: remarks.into_iter().collect() })
+}
+
+fn check_size(bytes: usize) -> Result<(), String> {
+    if bytes > GOOGLE_FILE_BYTES {
+        let problem = "the merged file would be past the limit of 500 KiB that robots read";
+        return Err(format!("{problem}; drop rules or named groups"));
+    }
+    Ok(())
 }
 
 /// The names that get a group. One that would also address another robot could carry rules into that robot's group.
@@ -204,8 +209,9 @@ fn lifted(added: &[Line], rules: &[Line], budget: &Budget) -> Option<String> {
     let text = |lines: &[&[Line]]| {
         lines.concat().iter().fold("User-agent: *\n".to_owned(), |text, line| text + &line.text())
     };
-    let readings = [text(&[rules]), text(&[rules, added])].map(|text| Rules::parse(text, &Agent::unnamed()));
-    verdict_changes(readings, budget).into_iter().find_map(|change| match change {
+    let before = Rules::parse(text(&[rules]), &Agent::unnamed());
+    let after = Rules::parse(text(&[rules, added]), &Agent::unnamed());
+    verdict_changes(before, after, budget).into_iter().find_map(|change| match change {
         Change::Verdict { old, new, .. } => old.rule.filter(|_| new.allowed).map(|rule| format!("`{rule}`")),
         _ => Some(intricate()),
     })

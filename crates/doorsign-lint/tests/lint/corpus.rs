@@ -1,7 +1,7 @@
 //! Checks over real files, which `DOORSIGN_SHARED` points to.
 
 use doorsign::{Agent, Dialect, RobotsTxt};
-use doorsign_lint::{Change, Options, Safety, diff, fix, lint_robots, named_robots};
+use doorsign_lint::{Change, Options, Safety, apply, diff, fix, lint_robots, named_robots};
 
 fn corpus() -> Vec<(String, RobotsTxt)> {
     let folder =
@@ -74,4 +74,44 @@ fn half_a_megabyte_of_real_rules_is_within_the_budget() {
     let findings = lint_robots(&bodies.collect::<Vec<_>>().join(&b'\n')[..500_000], &Options::default());
     let has = |code| findings.iter().any(|finding| finding.code == code);
     assert!(has("order-dependent") && !has("too-intricate"));
+}
+
+/// A path that each rule of the file matches, and one just below it.
+fn paths_from_rules(file: &RobotsTxt) -> Vec<String> {
+    let mut paths = vec!["/".to_owned()];
+    for record in file.records().filter(|record| record.key().is_rule()) {
+        let path = record.value().replace('*', "x").replace('$', "");
+        paths.push(format!("{path}/x"));
+        paths.push(path);
+    }
+    paths
+}
+
+#[test]
+#[ignore = "needs DOORSIGN_SHARED"]
+fn every_safe_fix_alone_keeps_every_verdict() {
+    let mut checked = 0;
+    for (name, file) in corpus() {
+        let paths = paths_from_rules(&file);
+        for finding in lint_robots(file.body(), &Options::default()) {
+            let Some(fix) = finding.fix.as_ref().filter(|fix| fix.safety == Safety::Safe) else { continue };
+            let place = format!("{name}, line {}, {}", finding.place.line, finding.code);
+            let fixed = apply(file.body(), &[fix]).unwrap_or_else(|error| panic!("{place}: {error}"));
+            assert_ne!(fixed.body, file.body(), "{place}");
+            // The proof is checked against the matcher, for the robots whose group was edited.
+            let line = finding.place.line;
+            let group = file.groups().find(|group| group.records().any(|record| record.line() == line));
+            for robot in group.iter().flat_map(|group| group.agents()).take(3) {
+                for dialect in [Dialect::Standard, Dialect::Google] {
+                    let robot = Agent::new(&robot).with_dialect(dialect);
+                    let before = file.rules(&robot);
+                    let after = doorsign::Rules::parse(&fixed.body, &robot);
+                    assert!(paths.iter().all(|path| before.allows(path) == after.allows(path)), "{place}");
+                }
+            }
+            checked += 1;
+        }
+    }
+    println!("{checked} safe fixes");
+    assert!(checked > 0);
 }

@@ -1,6 +1,7 @@
 //! Lints, fixes, proofs and written files.
 
 mod corpus;
+mod groups;
 mod proofs;
 mod robots;
 mod sitemaps;

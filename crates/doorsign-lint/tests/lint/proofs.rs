@@ -16,7 +16,7 @@ fn changes(old: &str, new: &str, robot: &Agent) -> Vec<Change> {
         .unwrap_or_default()
 }
 
-fn paths(alphabet: &[&str], longest: usize) -> Vec<String> {
+pub fn paths(alphabet: &[&str], longest: usize) -> Vec<String> {
     let mut all = vec!["/".to_owned()];
     let mut from = 0;
     for _ in 0..longest {

@@ -17,7 +17,8 @@ pub(super) fn read(
     charset_is_open: bool,
 ) -> Option<&'static Encoding> {
     page.text.content.reserve(if parts.text { html.len() } else { 0 });
-    let mut reader = Reader { page, parts, state: Reading { charset_is_open, ..Reading::default() } };
+    let is_xml = page.is_xml.unwrap_or_else(|| html.trim_ascii_start().starts_with("<?xml"));
+    let mut reader = Reader { page, parts, state: Reading { charset_is_open, is_xml, ..Reading::default() } };
     tokenize(html, &mut reader);
     let Reading { base, relations, refreshes, declared, .. } = reader.state;
     // The base covers the whole document, references ahead of it included.
@@ -38,6 +39,7 @@ struct Reader<'a> {
 
 #[derive(Default)]
 struct Reading {
+    is_xml: bool,
     charset_is_open: bool,
     declared: Option<&'static Encoding>,
     base: Option<String>,
@@ -105,6 +107,11 @@ impl Visitor for Reader<'_> {
         if self.parts.text {
             self.text_boundary(tag);
         }
+        // In XHTML any element can close itself. In HTML `<script/>` stays open, as it does in a browser.
+        if self.state.is_xml && tag.self_closing && !matches!(name, b"svg" | b"math") {
+            self.end(name);
+            return None;
+        }
         let state = &mut self.state;
         let next = match name {
             b"svg" | b"math" if !tag.self_closing => {
@@ -167,7 +174,7 @@ impl Visitor for Reader<'_> {
     }
 
     fn in_foreign_content(&self) -> bool {
-        self.state.foreign > 0
+        self.state.foreign > 0 || self.state.is_xml
     }
 
     fn is_done(&self) -> bool {
@@ -219,7 +226,10 @@ impl Reader<'_> {
             self.state.declared =
                 charset.map(Encoding::output_encoding).filter(|&encoding| encoding != UTF_8);
         }
-        self.state.refreshes.extend((equivalent == "refresh").then(|| content.to_owned()));
+        // A refresh in `noscript` sends browsers without scripts to a notice. It is not the page's redirect.
+        if equivalent == "refresh" && self.state.noscripts == 0 {
+            self.state.refreshes.push(content.to_owned());
+        }
         let directives = &mut self.page.directives;
         match name.as_str() {
             "robots" => parse_list(content, None, Source::Markup, directives),

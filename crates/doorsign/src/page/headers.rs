@@ -37,6 +37,7 @@ impl Page {
             "content-type" => {
                 let media_type = value.split([';', ',']).next().unwrap_or("").trim().to_ascii_lowercase();
                 self.is_html = matches!(media_type.as_str(), "" | "text/html" | "application/xhtml+xml");
+                self.is_xml = (!media_type.is_empty()).then(|| media_type == "application/xhtml+xml");
                 return charset(value);
             }
             "x-robots-tag" => parse_list(value, None, Source::Header, &mut self.directives),

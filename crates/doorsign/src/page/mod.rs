@@ -87,6 +87,8 @@ pub struct Page {
     pub resources: Vec<Resource>,
     /// Its visible text, if asked for.
     pub text: Text,
+    /// Whether the body is XHTML. `None` until Content-Type or the body's first bytes have said.
+    is_xml: Option<bool>,
     links: links::Links,
     encoding: &'static Encoding,
     licenses: Vec<Url>,
@@ -139,6 +141,7 @@ impl Page {
             description: None,
             resources: Vec::new(),
             text: Text::default(),
+            is_xml: None,
             links: links::Links::default(),
             encoding: UTF_8,
             licenses: Vec::new(),

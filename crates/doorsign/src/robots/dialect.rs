@@ -154,9 +154,20 @@ impl Dialect {
         match status {
             200..=299 => Access::Obey,
             401 | 403 if self == Self::Draft1996 => Access::Closed,
-            400..=499 if status != 429 => Access::Open,
+            // A proxy's demand for credentials, a time-out and a rate limit say nothing of whether there is a file.
+            407 | 408 | 429 => Access::Unreachable,
+            400..=499 => Access::Open,
             _ => Access::Unreachable,
         }
+    }
+
+    /// What a sixth redirect on the way to robots.txt means. Google takes it for a 404.
+    ///
+    /// ```
+    /// assert_eq!(doorsign::Dialect::Google.access_after_too_many_redirects(), doorsign::robots::Access::Open);
+    /// ```
+    pub fn access_after_too_many_redirects(self) -> Access {
+        if self == Self::Google { Access::Open } else { Access::Unreachable }
     }
 
     /// Whether the first matching rule decides, rather than the longest.

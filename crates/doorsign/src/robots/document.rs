@@ -112,6 +112,17 @@ impl RobotsTxt {
         matches!(text.trim_ascii_start(), [b'<', next, ..] if next.is_ascii_alphabetic() || b"!?".contains(next))
     }
 
+    /// Whether the body has text besides comments, but not one record that robots know.
+    ///
+    /// ```
+    /// assert!(doorsign::RobotsTxt::parse("id,url\n1,https://example.com/").is_other_text());
+    /// assert!(!doorsign::RobotsTxt::parse("# no rules").is_other_text());
+    /// ```
+    pub fn is_other_text(&self) -> bool {
+        let is_unknown = |record: Record| matches!(record.key(), Key::Unknown | Key::Malformed);
+        !self.records.is_empty() && self.records().all(is_unknown)
+    }
+
     /// Every record in order, unknown and malformed ones too.
     ///
     /// ```

@@ -1,5 +1,6 @@
 //! The Allow and Disallow rules that bind one robot, in one allocation, and the search for the one that decides.
 
+use std::hash::{Hash, Hasher};
 use std::hint::select_unpredictable;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
@@ -63,6 +64,24 @@ impl Clone for RuleSet {
     fn clone(&self) -> Self {
         let (bytes, written) = (self.bytes.clone(), self.written.clone());
         Self { bytes, written, answers: AtomicU8::new(0), index: OnceLock::new(), ..*self }
+    }
+}
+
+/// The index and the count of answers only speed up matching, so they take no part.
+impl PartialEq for RuleSet {
+    fn eq(&self, other: &Self) -> bool {
+        self.count == other.count
+            && self.text_length == other.text_length
+            && self.line_shift == other.line_shift
+            && self.entry_bytes == other.entry_bytes
+            && self.bytes == other.bytes
+            && self.written == other.written
+    }
+}
+
+impl Hash for RuleSet {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.bytes.hash(state);
     }
 }
 

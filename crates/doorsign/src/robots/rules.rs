@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::time::Duration;
 
 use super::MAX_URL_BYTES;
@@ -223,6 +224,27 @@ impl Rules {
         size_of::<Self>()
             + self.set.heap_bytes()
             + self.records.as_ref().map_or(0, |records| records.memory_bytes())
+    }
+}
+
+/// Equal rules give the same verdict, line and records for every URL, so a value can be the key of a cache.
+impl PartialEq for Rules {
+    fn eq(&self, other: &Self) -> bool {
+        self.dialect == other.dialect
+            && self.group == other.group
+            && self.cut == other.cut
+            && self.set == other.set
+            && self.records == other.records
+    }
+}
+
+impl Eq for Rules {}
+
+impl Hash for Rules {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.dialect.hash(state);
+        self.set.hash(state);
+        self.crawl_delay().hash(state);
     }
 }
 

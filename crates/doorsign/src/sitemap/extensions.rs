@@ -4,6 +4,7 @@ use quick_xml::events::BytesStart;
 
 use super::fault::quoted;
 use super::fields::Output;
+use super::language::{hreflang_problem, is_language, is_region};
 use super::namespaces::attribute;
 use super::{Alternate, Entry, FaultKind, News, Position, Video};
 
@@ -83,7 +84,8 @@ impl Extension {
             (Kind::News(news), "title") => value.put_text(&mut news.title, text, usize::MAX),
             (Kind::News(news), "publication_date") => value.put_date(&mut news.publication_date, text),
             (Kind::News(news), "language") => {
-                if !(is_letters(text, 2..=3) || ["zh-cn", "zh-tw"].contains(&&*text.to_ascii_lowercase())) {
+                let is_chinese = ["zh-cn", "zh-tw"].contains(&&*text.to_ascii_lowercase());
+                if !(is_language(text) || is_three_letters(text) || is_chinese) {
                     complain(
                         value.output,
                         at,
@@ -173,7 +175,7 @@ fn video_field(video: &mut Video, value: &mut Value, text: &str, relationship: O
         "requires_subscription" => value.put_if(&mut video.requires_subscription, yes_or_no, "yes or no"),
         "live" => value.put_if(&mut video.live, yes_or_no, "yes or no"),
         "restriction" => {
-            let countries = listed(&|code| is_letters(code, 2..=3));
+            let countries = listed(&|code| is_region(code) || is_three_letters(code));
             value.put_if(
                 &mut video.restriction,
                 countries,
@@ -194,34 +196,15 @@ fn video_field(video: &mut Video, value: &mut Value, text: &str, relationship: O
     }
 }
 
-fn is_letters(text: &str, length: std::ops::RangeInclusive<usize>) -> bool {
-    length.contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_alphabetic())
-}
-
-/// A language, perhaps a script, perhaps a region; or `x-default`.
-fn is_hreflang(code: &str) -> bool {
-    let is_region =
-        |part: &str| is_letters(part, 2..=2) && !["UK", "EU", "UN"].contains(&&*part.to_ascii_uppercase());
-    match code.split('-').collect::<Vec<_>>()[..] {
-        [language, ..] if !is_letters(language, 2..=2) => code.eq_ignore_ascii_case("x-default"),
-        [_] => true,
-        [_, second] => is_letters(second, 4..=4) || is_region(second),
-        [_, script, region] => is_letters(script, 4..=4) && is_region(region),
-        _ => false,
-    }
+/// The codes of three letters are too many to list.
+fn is_three_letters(text: &str) -> bool {
+    text.len() == 3 && text.bytes().all(|byte| byte.is_ascii_alphabetic())
 }
 
 pub(super) fn alternate(tag: &BytesStart, at: Position, output: &mut Output) -> Option<Alternate> {
     let hreflang = attribute(tag, "hreflang")?;
-    if !is_hreflang(&hreflang) {
-        complain(
-            output,
-            at,
-            format!(
-                "hreflang {} is not a language, with perhaps a script and a region such as GB",
-                quoted(&hreflang)
-            ),
-        );
+    if let Some(problem) = hreflang_problem(&hreflang) {
+        complain(output, at, format!("hreflang {} {problem}", quoted(&hreflang)));
     }
     Some(Alternate { hreflang, href: output.url(&attribute(tag, "href").unwrap_or_default(), at)? })
 }

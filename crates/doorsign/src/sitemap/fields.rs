@@ -97,13 +97,18 @@ impl Output {
                 if matches!(url.scheme(), "http" | "https")
                     && text[url.scheme().len()..].starts_with("://") =>
             {
+                // Parsers skip extra slashes, and take the first folder of `https:///a/b` for the host.
+                let start = text.match_indices('/').nth(2).map(|(slash, _)| &text[..=slash]);
+                if start.is_some_and(|start| Url::parse(start).is_err()) {
+                    complain(FaultKind::BadUrl, "has no host after its two slashes, and is dropped");
+                    return None;
+                }
                 if text.contains(' ') {
                     complain(FaultKind::BadUrl, "holds a space, which should be %20");
                 } else if text.chars().count() > MAX_URL_CHARACTERS {
                     complain(FaultKind::BadUrl, "is longer than the protocol's 2,048 characters");
                 }
-                self.good_start =
-                    text.match_indices('/').nth(2).map_or("", |(slash, _)| &text[..=slash]).to_owned();
+                self.good_start = start.unwrap_or_default().to_owned();
                 Some(text.to_owned())
             }
             Err(url::ParseError::RelativeUrlWithoutBase)
@@ -143,10 +148,14 @@ impl Output {
                 if date.as_str() != written.trim()
                     && !matches!(self.format, Some(Format::Rss | Format::Aliweb)) =>
             {
+                let written = written.trim();
+                let lacks_zone =
+                    date.as_str().strip_suffix('Z').is_some_and(|rest| rest.starts_with(written));
+                let problem = if lacks_zone { "has a time but no zone" } else { "is not a W3C date" };
                 self.fault(
                     FaultKind::BadDate,
                     at,
-                    format!("{} is not a W3C date; read as {}", quoted(written.trim()), date.as_str()),
+                    format!("{} {problem}; read as {}", quoted(written), date.as_str()),
                 );
             }
             Some(_) => {}

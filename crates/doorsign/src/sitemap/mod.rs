@@ -18,6 +18,7 @@ mod entry;
 mod extensions;
 mod fault;
 mod fields;
+mod language;
 mod lines;
 mod namespaces;
 mod reader;

@@ -4,9 +4,10 @@ use std::io::Read;
 
 use url::Url;
 
+use super::fault::quoted;
 use super::fields::Output;
 use super::lines::Lines;
-use super::window::Window;
+use super::window::{Window, declared_label};
 use super::xml::Xml;
 use super::{Entry, Fault, FaultKind, Position};
 
@@ -81,6 +82,13 @@ impl<'a> Reader<'a> {
                 start,
                 format!("the file is {}, not UTF-8", window.encoding.name()),
             );
+        } else if let Some(label) = declared_label(window.text.as_bytes())
+            && encoding_rs::Encoding::for_label(label) != Some(encoding_rs::UTF_8)
+        {
+            let label = quoted(&String::from_utf8_lossy(label));
+            let message =
+                format!("the file is UTF-8 but declares {label}, so strict parsers refuse or misread it");
+            self.output.fault(FaultKind::Encoding, start, message);
         }
         let text = window.text.trim_start();
         if text.starts_with('<')

@@ -120,10 +120,15 @@ impl<'a> Window<'a> {
     }
 }
 
+/// The encoding to read in, for bytes with no byte order mark. If the declaration can be read, they are not UTF-16.
 fn declared(bytes: &[u8]) -> Option<&'static Encoding> {
+    Encoding::for_label_no_replacement(declared_label(bytes)?).map(Encoding::output_encoding)
+}
+
+/// The name of the encoding in the XML declaration.
+pub(super) fn declared_label(bytes: &[u8]) -> Option<&[u8]> {
     let rest = bytes.trim_ascii_start().strip_prefix(b"<?xml")?;
     let declaration = &rest[..memchr::memchr(b'>', rest)?];
     let after_name = &declaration[memchr::memmem::find(declaration, b"encoding")?..];
-    let label = after_name.split(|byte| matches!(byte, b'"' | b'\'')).nth(1)?;
-    Encoding::for_label_no_replacement(label).map(Encoding::output_encoding)
+    after_name.split(|byte| matches!(byte, b'"' | b'\'')).nth(1)
 }
