@@ -34,7 +34,10 @@ def shared():
 
 
 class Site(ThreadingHTTPServer):
-    """Serves each path's body, or its (status, headers, body), on loopback, and keeps what it was asked."""
+    """Serves each path's body, or its (status, headers, body), on loopback, and keeps what it was asked.
+
+    A list gives one answer after another, and then its last for ever.
+    """
 
     def __init__(self, pages):
         super().__init__(("127.0.0.1", 0), Handler)
@@ -47,6 +50,8 @@ class Handler(BaseHTTPRequestHandler):
         self.server.paths.append(self.path)
         self.server.times.append(time.monotonic())
         page = self.server.pages.get(self.path, (404, {}, ""))
+        if isinstance(page, list):
+            page = page.pop(0) if len(page) > 1 else page[0]
         status, headers, body = page if isinstance(page, tuple) else (200, {}, page)
         self.send_response(status)
         for name, value in {"Content-Type": "text/html", "Content-Length": len(body.encode()), **headers}.items():

@@ -99,3 +99,64 @@ def test_a_gate_does_not_hang_after_a_fork(serve):
             os._exit(7)
         os._exit(0)
     assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 7
+
+
+def test_a_permit_works_with_async_with_and_as_a_task(serve):
+    site = serve({})
+
+    async def main():
+        gate = doorsign.AsyncGate("ExampleBot/1.0", trust=[site.url], delay=0)
+        async with gate.permit(site.url) as permit:
+            permit.report(200)
+            second = asyncio.create_task(gate.permit(site.url))
+            await asyncio.sleep(0.1)
+            assert not second.done()
+        (await asyncio.wait_for(second, 5)).release()
+
+    asyncio.run(main())
+
+
+def test_cancelling_a_permit_at_any_moment_frees_the_host(serve):
+    site = serve({})
+
+    async def main():
+        gate = doorsign.AsyncGate("ExampleBot/1.0", trust=[site.url], delay=0)
+        cancelled = []
+        for steps in range(60):
+            held = await asyncio.wait_for(gate.permit(site.url), 5)
+            waiting = asyncio.create_task(gate.permit(site.url))
+            await asyncio.sleep(0)
+            held.release()
+            # The gate's own threads grant the permit while the event loop is kept from hearing of it.
+            time.sleep(steps % 3 / 1000)
+            for _ in range(steps % 5):
+                await asyncio.sleep(0)
+            if waiting.cancel():
+                cancelled.append(waiting)
+            else:
+                waiting.result().release()
+        assert cancelled
+
+    asyncio.run(main())
+
+
+ENDS_EARLY = """
+import asyncio, sys
+import doorsign
+
+async def main(url):
+    gate = doorsign.AsyncGate("ExampleBot/1.0", trust=[url], delay=0)
+    await gate.check(url)
+    return [asyncio.create_task(gate.check(url)) for _ in range(50)], await gate.check(url)
+
+asyncio.run(main(sys.argv[1]))
+"""
+
+
+def test_a_script_may_end_while_calls_are_finishing(serve):
+    site = serve({})
+    for _ in range(25):
+        script = subprocess.run(
+            [sys.executable, "-c", ENDS_EARLY, site.url], capture_output=True, timeout=30, check=False
+        )
+        assert (script.returncode, script.stderr) == (0, b"")

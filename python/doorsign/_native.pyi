@@ -1,8 +1,7 @@
 import os
 from collections.abc import Iterable, Sequence
-from concurrent.futures import Future
 from pathlib import Path
-from typing import Any, final
+from typing import Any, Generic, TypeVar, final
 
 from typing_extensions import Self
 
@@ -11,6 +10,8 @@ from .results import Change, Finding, Group, Page, Record, RequestRate, Response
 
 __all__ = [
     "MOST_REDIRECTS",
+    "Call",
+    "Completions",
     "Crawl",
     "Gate",
     "Judge",
@@ -18,7 +19,6 @@ __all__ = [
     "RobotsTxt",
     "Rules",
     "SitemapReader",
-    "Task",
     "__version__",
     "access",
     "diff",
@@ -27,11 +27,14 @@ __all__ = [
     "origins",
     "read_page",
     "read_warc",
+    "retry_after",
     "run_command",
     "write_sitemaps",
 ]
 __version__: str
 MOST_REDIRECTS: int
+
+_T_co = TypeVar("_T_co", covariant=True)
 
 @final
 class Rules:
@@ -84,16 +87,23 @@ class Permit:
     def __exit__(self, *_details: object) -> None: ...
 
 @final
-class Task:
-    def abort(self) -> None: ...
+class Completions:
+    def __new__(cls) -> Self: ...
+    def take(self) -> list[int]: ...
+
+@final
+class Call(Generic[_T_co]):
+    def notify(self, completions: Completions, number: int) -> None: ...
+    def result(self) -> _T_co: ...
+    def cancel(self) -> None: ...
 
 @final
 class Gate:
     def __new__(cls, settings: dict[str, Any]) -> Self: ...
-    def check(self, url: str, future: Future[Verdict]) -> Task: ...
-    def permit(self, url: str, future: Future[Permit]) -> Task: ...
-    def robots_txt(self, url: str, future: Future[bytes | None]) -> Task: ...
-    def get(self, url: str, future: Future[Response]) -> Task: ...
+    def check(self, url: str) -> Call[Verdict]: ...
+    def permit(self, url: str) -> Call[Permit]: ...
+    def robots_txt(self, url: str) -> Call[bytes | None]: ...
+    def get(self, url: str) -> Call[Response]: ...
 
 @final
 class Crawl:
@@ -114,6 +124,7 @@ class Judge:
     def check(self, urls: ArrowStream | ArrowArray, details: bool) -> ArrowStream: ...
 
 def access(status: int) -> str: ...
+def retry_after(value: str, date: str | None) -> float | None: ...
 def origins(urls: ArrowStream | ArrowArray) -> ArrowStream: ...
 def read_warc(paths: list[str], as_of: str | None, resolve: bool) -> tuple[ArrowStream, list[str]]: ...
 def lint(body: str | bytes, *, ignore: Sequence[str] | None = None) -> list[Finding]: ...

@@ -1,14 +1,12 @@
 """Fetching, caching and obeying robots.txt, with pacing per host."""
 
-from collections.abc import Callable, Iterable
-from concurrent.futures import Future
+from collections.abc import Coroutine, Generator, Iterable
 from typing import Any, TypeVar
 
 from . import _native
 from .results import Response, Verdict
 
 T = TypeVar("T")
-Call = Callable[[str, "Future[T]"], _native.Task]
 
 
 class _Settings:
@@ -52,26 +50,18 @@ class _Settings:
         return f"{type(self).__name__}({self._settings['user_agent']!r})"
 
 
-def _start(call: "Call[T]", url: str) -> "Future[T]":
-    future: Future[T] = Future()
-    task = call(url, future)
-    future.add_done_callback(lambda _: task.abort())
-    return future
-
-
-def _wait(call: "Call[T]", url: str) -> T:
-    future = _start(call, url)
+def _wait(call: "_native.Call[T]") -> T:
     try:
-        return future.result()
+        return call.result()
     finally:
-        future.cancel()
+        call.cancel()
 
 
-async def _await(call: "Call[T]", url: str) -> T:
+async def _await(call: "_native.Call[T]") -> T:
     # Importing asyncio takes longer than all the rest of this package.
-    import asyncio
+    from ._awaiting import result
 
-    return await asyncio.wrap_future(_start(call, url))
+    return await result(call)
 
 
 class Gate(_Settings):
@@ -79,15 +69,41 @@ class Gate(_Settings):
 
     def check(self, url: str) -> Verdict:
         """The verdict, from the site's robots.txt. It takes no turn."""
-        return _wait(self._gate.check, url)
+        return _wait(self._gate.check(url))
 
     def permit(self, url: str) -> _native.Permit:
         """Waits for the host's turn, for callers with an HTTP client of their own. Raises Disallowed or GateError."""
-        return _wait(self._gate.permit, url)
+        return _wait(self._gate.permit(url))
 
     def get(self, url: str) -> Response:
         """Fetches a URL, checking and pacing each redirect. Raises Disallowed or GateError."""
-        return _wait(self._gate.get, url)
+        return _wait(self._gate.get(url))
+
+
+class PendingPermit(Coroutine[Any, Any, _native.Permit]):
+    """A coroutine that gives a permit. With `async with`, the permit is also released at the end of the block."""
+
+    def __init__(self, waiting: Coroutine[Any, Any, _native.Permit]) -> None:
+        self._waiting = waiting
+
+    def __await__(self) -> Generator[Any, None, _native.Permit]:
+        return self._waiting.__await__()
+
+    def send(self, value: Any, /) -> Any:
+        return self._waiting.send(value)
+
+    def throw(self, *exception: Any) -> Any:
+        return self._waiting.throw(*exception)
+
+    def close(self) -> None:
+        self._waiting.close()
+
+    async def __aenter__(self) -> _native.Permit:
+        self._permit = await self._waiting
+        return self._permit
+
+    async def __aexit__(self, *_details: object) -> None:
+        self._permit.release()
 
 
 class AsyncGate(_Settings):
@@ -95,12 +111,15 @@ class AsyncGate(_Settings):
 
     async def check(self, url: str) -> Verdict:
         """As `Gate.check`."""
-        return await _await(self._gate.check, url)
+        return await _await(self._gate.check(url))
 
-    async def permit(self, url: str) -> _native.Permit:
-        """As `Gate.permit`."""
-        return await _await(self._gate.permit, url)
+    def permit(self, url: str) -> PendingPermit:
+        """As `Gate.permit`. Write `async with gate.permit(url) as permit`, or await it and release the permit."""
+        return PendingPermit(self._permit(url))
+
+    async def _permit(self, url: str) -> _native.Permit:
+        return await _await(self._gate.permit(url))
 
     async def get(self, url: str) -> Response:
         """As `Gate.get`."""
-        return await _await(self._gate.get, url)
+        return await _await(self._gate.get(url))

@@ -118,7 +118,7 @@ class Finding:
 
 @dataclass(slots=True)
 class Change:
-    """A difference between two files, of the kind "verdict", "record" or "undecided"."""
+    """A difference between two files, of the kind "verdict", "record" or "undecided". `url` is an example."""
 
     kind: str
     agent: str | None

@@ -27,7 +27,7 @@ class RulesByAgent(dict[str | bytes, _native.Rules]):
 class RobotFileParser:
     """Reads one robots.txt. Until it has, nothing may be fetched.
 
-    `read` follows RFC 9309: any 4xx but 429 opens the site, and 429, 5xx or no answer closes it.
+    `read` follows RFC 9309: 407, 408, 429, 5xx or no answer closes the site, and any other 4xx opens it.
     """
 
     def __init__(self, url: str = "", *, user_agent: str = f"doorsign/{_native.__version__}") -> None:
@@ -49,7 +49,7 @@ class RobotFileParser:
 
     def read(self) -> None:
         gate = Gate(self.user_agent, trust=self.url)
-        body = _wait(gate._gate.robots_txt, self.url)
+        body = _wait(gate._gate.robots_txt(self.url))
         self.disallow_all = body is None
         self._rules = RulesByAgent(body or b"")
         self.modified()

@@ -9,8 +9,11 @@ DOWNLOADER_MIDDLEWARES = {
 SPIDER_MIDDLEWARES = {"doorsign.scrapy.PageDirectivesMiddleware": 550}
 """
 
+import ipaddress
 import logging
-from typing import Any
+import time
+from typing import Any, ClassVar
+from urllib.parse import urlsplit
 from weakref import WeakKeyDictionary, ref
 
 from scrapy import Request, robotstxt, signals
@@ -23,13 +26,20 @@ from scrapy.utils.httpobj import urlparse_cached
 from scrapy.utils.python import to_unicode
 from w3lib.url import canonicalize_url
 
-from ._native import RobotsTxt, access
+from ._native import MOST_REDIRECTS, RobotsTxt, access, retry_after
 from .pages import read_page
 from .results import Page
 from .robotparser import RulesByAgent
 
-# Scrapy cannot close while a request waits.
-_LONGEST_DELAY = 600
+# Scrapy cannot close while a request waits, so a site that asks for a longer wait is left out.
+_LONGEST_WAIT = 600
+# Scrapy looks at the time of a slot's last request only if the slot has a delay.
+_SHORTEST_DELAY = 0.001
+
+
+def _log_closed(url: str, cause: str) -> None:
+    parts = urlsplit(url)
+    logging.getLogger("doorsign").warning("%s://%s is closed: %s", parts.scheme, parts.netloc.split("@")[-1], cause)
 
 
 class RobotParser(robotstxt.RobotParser):
@@ -37,25 +47,40 @@ class RobotParser(robotstxt.RobotParser):
 
     def __init__(self, robotstxt_body: bytes) -> None:
         self._rules = RulesByAgent(robotstxt_body)
-        self._is_closed = False
+        self._closed_because: str | None = None
+        self._has_logged = False
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, robotstxt_body: bytes) -> "RobotParser":
-        if crawler and crawler not in _manners:
-            _manners[crawler] = _Manners(crawler)
+        if crawler:
+            _Pacing.of(crawler)
         return cls(robotstxt_body)
 
     def heed_status(self, status: int) -> None:
         """Scrapy takes any body for rules, but an error page has none, and a server's fault closes the site."""
-        if (meaning := access(status)) != "rules":
-            self._rules, self._is_closed = RulesByAgent(), meaning == "closed"
+        meaning = access(status)
+        if meaning != "rules":
+            self._rules = RulesByAgent()
+        if meaning == "closed":
+            self._closed_because = f"its robots.txt answers HTTP {status}"
 
     def allowed(self, url: str | bytes, user_agent: str | bytes) -> bool:
         rules = self._rules[user_agent]
-        if not self._is_closed and (rules.crawl_delay or 0) > _LONGEST_DELAY:
-            logging.getLogger("doorsign").warning("%r: the site is left out for its Crawl-delay of over 600 s", url)
-            self._is_closed = True
-        return not self._is_closed and rules.allows(url)
+        if (rules.crawl_delay or 0) > _LONGEST_WAIT:
+            self._closed_because = f"its Crawl-delay is over the limit of {_LONGEST_WAIT} s"
+        if self._closed_because:
+            self._log_once(url, self._closed_because)
+            return False
+        if rules.allows(url):
+            return True
+        if not self._has_logged and not rules.allows("/"):
+            self._log_once(url, f"its robots.txt disallows / for {rules.agent}")
+        return False
+
+    def _log_once(self, url: str | bytes, cause: str) -> None:
+        if not self._has_logged:
+            _log_closed(to_unicode(url, errors="replace"), cause)
+            self._has_logged = True
 
     def crawl_delay(self, user_agent: str | bytes) -> float | None:
         return self._rules[user_agent].crawl_delay
@@ -70,39 +95,124 @@ def _user_agent(crawler: Crawler, request: Request | None) -> str:
     return to_unicode(agent, errors="replace")
 
 
-class _Manners:
-    """Does what Scrapy leaves out: it tells each parser the status of its answer, and keeps to Crawl-delay."""
+def _header(response: Response, name: str) -> str:
+    return to_unicode(response.headers.get(name) or b"", errors="replace")
+
+
+class _Pacing:
+    """Does what Scrapy leaves out: it tells each parser its status, and keeps to Crawl-delay and Retry-After."""
+
+    # Scrapy holds the receivers of its signals weakly, so they are kept alive here.
+    _by_crawler: ClassVar["WeakKeyDictionary[Crawler, _Pacing]"] = WeakKeyDictionary()
+
+    @classmethod
+    def of(cls, crawler: Crawler) -> "_Pacing":
+        if crawler not in cls._by_crawler:
+            cls._by_crawler[crawler] = cls(crawler)
+        return cls._by_crawler[crawler]
 
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = ref(crawler)
         self._parsers: dict[str, RobotParser] = {}
-        crawler.signals.connect(self._adopt, signals.robots_parsed)
-        crawler.signals.connect(self._pace, signals.request_reached_downloader)
+        # For each site that asked for too long a pause, when that pause ends.
+        self._closed_until: dict[str, float] = {}
+        crawler.signals.connect(self._adopt_parser, signals.robots_parsed)
+        crawler.signals.connect(self._keep_crawl_delay, signals.request_reached_downloader)
+        crawler.signals.connect(self._keep_retry_after, signals.response_downloaded)
 
-    def _adopt(self, robotparser: RobotParser, request: Request, response: Response) -> None:
-        robotparser.heed_status(response.status)
-        self._parsers[urlparse_cached(request).netloc] = robotparser
+    def is_closed(self, request: Request) -> bool:
+        return time.monotonic() < self._closed_until.get(urlparse_cached(request).netloc, 0)
 
-    def _pace(self, request: Request) -> None:
-        crawler, parser = self._crawler(), self._parsers.get(urlparse_cached(request).netloc)
-        delay = parser and crawler and parser.crawl_delay(_user_agent(crawler, request))
-        if crawler and crawler.engine and delay and delay <= _LONGEST_DELAY:
-            slot = crawler.engine.downloader.slots[request.meta["download_slot"]]
-            slot.delay, slot.jitter, slot.concurrency = max(slot.delay, delay), 0.0, 1
+    def _slot(self, request: Request) -> Any:
+        crawler = self._crawler()
+        assert crawler and crawler.engine, "only a running crawler sends signals"
+        return crawler.engine.downloader.slots[request.meta["download_slot"]]
+
+    def _adopt_parser(self, robotparser: robotstxt.RobotParser, request: Request, response: Response) -> None:
+        if isinstance(robotparser, RobotParser):
+            robotparser.heed_status(response.status)
+            self._parsers[urlparse_cached(request).netloc] = robotparser
+
+    def _keep_crawl_delay(self, request: Request) -> None:
+        crawler = self._crawler()
+        parser = self._parsers.get(urlparse_cached(request).netloc)
+        delay = parser.crawl_delay(_user_agent(crawler, request)) if parser and crawler else None
+        if delay and delay <= _LONGEST_WAIT:
+            slot = self._slot(request)
+            slot.delay = max(slot.delay, delay)
+            slot.jitter = 0.0
+            slot.concurrency = 1
             request.meta["autothrottle_dont_adjust_delay"] = True
 
+    def _keep_retry_after(self, response: Response, request: Request) -> None:
+        if response.status not in (429, 503):
+            return
+        pause = retry_after(_header(response, "Retry-After"), _header(response, "Date"))
+        if not pause:
+            return
+        if pause > _LONGEST_WAIT:
+            self._close(request, pause)
+            return
+        # The slot counts its delay from this time, so the retry and all that is queued wait for the pause.
+        slot = self._slot(request)
+        slot.lastseen = max(slot.lastseen, time.monotonic() + pause)
+        slot.delay = max(slot.delay, _SHORTEST_DELAY)
 
-# Scrapy holds the receivers of its signals weakly.
-_manners: WeakKeyDictionary[Crawler, _Manners] = WeakKeyDictionary()
+    def _close(self, request: Request, pause: float) -> None:
+        if not self.is_closed(request):
+            _log_closed(request.url, f"it asks for a pause of {pause:.0f} s, over the limit of {_LONGEST_WAIT} s")
+        self._closed_until[urlparse_cached(request).netloc] = time.monotonic() + pause
+        # These requests are past the middlewares already, and would go out at once.
+        queue = self._slot(request).queue
+        for waiting in [waiting for waiting in queue if self.is_closed(waiting[0])]:
+            queue.remove(waiting)
+            waiting[1].errback(IgnoreRequest("the site asks for a long pause"))
+
+
+def _is_private(url: str) -> bool:
+    """Whether the URL's host, as written, is not public."""
+    host = urlsplit(url).hostname or ""
+    try:
+        return not ipaddress.ip_address(host).is_global
+    except ValueError:
+        return host == "localhost" or host.endswith(".localhost")
 
 
 class RobotsTxtMiddleware(ScrapysMiddleware):
-    """Closes a site whose robots.txt gives no answer, which Scrapy's own would open."""
+    """Follows robots.txt to other hosts, and closes a site whose robots.txt gives no answer. Scrapy's does neither."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._pacing = _Pacing.of(crawler)
+        self._unreachable: set[str] = set()
+
+    async def process_request(self, request: Request) -> None:  # type: ignore[override]
+        if self._pacing.is_closed(request):
+            raise IgnoreRequest("the site asks for a long pause")
+        if request.meta.get("is_robotstxt_request"):
+            self._let_redirects_leave(request)
+        elif not request.meta.get("dont_obey_robotstxt") and request.url.startswith(("http://", "https://")):
+            # Scrapy would let a spider's own request for robots.txt stand in for ours, and lose it at a redirect.
+            await self.robot_parser(request)
+        await super().process_request(request)
+
+    def _let_redirects_leave(self, request: Request) -> None:
+        first_url = request.meta.get("redirect_urls", [request.url])[0]
+        if _is_private(request.url) and not _is_private(first_url):
+            raise IgnoreRequest("robots.txt redirects to a private address")
+        # A redirect inherits both from the request that it answers.
+        request.meta["allow_offsite"] = True
+        request.meta.setdefault("redirect_ttl", MOST_REDIRECTS)
 
     def process_request_2(self, rp: robotstxt.RobotParser | None, request: Request) -> None:
-        if rp is None:
-            raise IgnoreRequest("robots.txt is unreachable")
-        super().process_request_2(rp, request)
+        if rp is not None:
+            super().process_request_2(rp, request)
+            return
+        site = urlparse_cached(request).netloc
+        if site not in self._unreachable and not self._pacing.is_closed(request):
+            _log_closed(request.url, "its robots.txt gives no answer, or redirects too often or to a private address")
+        self._unreachable.add(site)
+        raise IgnoreRequest("robots.txt is unreachable")
 
 
 class PageDirectivesMiddleware(BaseSpiderMiddleware):

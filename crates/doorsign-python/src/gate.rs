@@ -1,4 +1,4 @@
-//! The gate. Each call runs on its runtime and settles a `concurrent.futures.Future`, which both kinds of caller can wait on.
+//! The gate. Each method starts a [`Call`] on the gate's runtime, which both threads and event loops can wait for.
 
 use std::sync::{Mutex, OnceLock};
 
@@ -9,6 +9,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
 use tokio::runtime::Runtime;
 
+use crate::call::{Call, Finished};
 use crate::convert::{self, Object, invalid, seconds};
 
 #[pyclass(frozen, module = "doorsign._native")]
@@ -18,17 +19,6 @@ pub struct Gate {
     runtime: OnceLock<Runtime>,
     /// The one that started the runtime, whose threads a fork leaves behind.
     process: OnceLock<u32>,
-}
-
-/// A call under way.
-#[pyclass(frozen, module = "doorsign._native")]
-pub struct Task(tokio::task::AbortHandle);
-
-#[pymethods]
-impl Task {
-    fn abort(&self) {
-        self.0.abort();
-    }
 }
 
 /// Leave to make one request to a host. Release it, or leave its `with` block, once the answer has been read.
@@ -80,10 +70,9 @@ fn exception(py: Python<'_>, error: Error) -> PyErr {
 impl Gate {
     fn start<T: Send + 'static>(
         &self,
-        future: Py<PyAny>,
         work: impl Future<Output = Result<T, Error>> + Send + 'static,
         to_python: for<'py> fn(Python<'py>, T) -> PyResult<Object<'py>>,
-    ) -> PyResult<Task> {
+    ) -> PyResult<Call> {
         if *self.process.get_or_init(std::process::id) != std::process::id() {
             return Err(PyRuntimeError::new_err(
                 "the gate was in use before this process forked; make a new one",
@@ -94,20 +83,15 @@ impl Gate {
                 .runtime
                 .set(tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?);
         }
-        let settle = move |py: Python<'_>, result: Result<T, Error>| {
-            // Either call fails if the caller has given up, and then nobody is left to tell.
-            let _ = match result.map_err(|error| exception(py, error)).and_then(|value| to_python(py, value))
-            {
-                Ok(value) => future.call_method1(py, "set_result", (value,)),
-                Err(error) => future.call_method1(py, "set_exception", (error,)),
-            };
-        };
-        let task = async move {
+        let finish = async move {
             let result = work.await;
-            // Waiting for the GIL must not hold up other hosts' requests.
-            tokio::task::spawn_blocking(move || Python::try_attach(|py| settle(py, result)));
+            let finished: Finished = Box::new(move |py| match result {
+                Ok(value) => to_python(py, value),
+                Err(error) => Err(exception(py, error)),
+            });
+            finished
         };
-        Ok(Task(self.runtime.get().expect("set above").spawn(task).abort_handle()))
+        Ok(Call::start(self.runtime.get().expect("set above"), finish))
     }
 }
 
@@ -141,31 +125,29 @@ impl Gate {
         })
     }
 
-    fn check(&self, url: String, future: Py<PyAny>) -> PyResult<Task> {
+    fn check(&self, url: String) -> PyResult<Call> {
         let gate = self.gate.clone();
-        self.start(future, async move { Ok(gate.check(&url).await) }, |py, verdict| {
-            convert::verdict(py, &verdict)
-        })
+        self.start(async move { Ok(gate.check(&url).await) }, |py, verdict| convert::verdict(py, &verdict))
     }
 
-    fn permit(&self, url: &str, future: Py<PyAny>) -> PyResult<Task> {
+    fn permit(&self, url: &str) -> PyResult<Call> {
         let (gate, url) = (self.gate.clone(), convert::url(url)?);
-        self.start(future, async move { gate.permit(&url).await }, |py, permit| {
+        self.start(async move { gate.permit(&url).await }, |py, permit| {
             Ok(Bound::new(py, Permit(Some(permit).into()))?.into_any())
         })
     }
 
     /// The body of the robots.txt at this address: empty if there is none, and `None` if the site does not say.
-    fn robots_txt(&self, url: &str, future: Py<PyAny>) -> PyResult<Task> {
+    fn robots_txt(&self, url: &str) -> PyResult<Call> {
         let (gate, url) = (self.gate.clone(), convert::url(url)?);
         let work = async move {
             let robots = gate.robots_at(&url).await;
             Ok(robots.failure().is_none().then(|| robots.file.body().to_vec()))
         };
-        self.start(future, work, |py, body| body.into_pyobject(py))
+        self.start(work, |py, body| body.into_pyobject(py))
     }
 
-    fn get(&self, url: &str, future: Py<PyAny>) -> PyResult<Task> {
+    fn get(&self, url: &str) -> PyResult<Call> {
         let (gate, url) = (self.gate.clone(), convert::url(url)?);
         let work = async move {
             let response = gate.get(&url).follow_redirects().await?;
@@ -176,7 +158,7 @@ impl Gate {
                 response.body(MAX_PAGE_BYTES).await?,
             ))
         };
-        self.start(future, work, |py, (url, status, headers, body)| {
+        self.start(work, |py, (url, status, headers, body)| {
             convert::result(py, "Response", (url, status, headers, PyBytes::new(py, &body.bytes), body.cut))
         })
     }

@@ -1,7 +1,7 @@
 //! `lint` and `diff`.
 
 use doorsign::{Agent, RobotsTxt};
-use doorsign_lint::{Change, Finding, Options, Safety, SitemapContext, named_robots};
+use doorsign_lint::{Change, Finding, Options, Safety, SitemapContext, robots_to_compare};
 use pyo3::prelude::*;
 
 use crate::convert::{self, Object, bytes, interruptible, invalid};
@@ -68,7 +68,7 @@ pub fn diff<'py>(old: &Object<'py>, new: &Object<'py>, agents: Option<Names>) ->
     });
     let names = match &given {
         Some(given) => convert::names(given)?.into_iter().map(String::from).collect(),
-        None => named_robots(&[&old, &new]),
+        None => robots_to_compare(&old, &new),
     };
     let robots: Vec<Agent> = names.iter().map(|name| Agent::new(name)).collect();
     let found = interruptible(py, old.body().len() + new.body().len(), move || {

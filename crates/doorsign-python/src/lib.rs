@@ -1,6 +1,7 @@
 //! `doorsign._native`: thin bindings. Results are the dataclasses of `doorsign.results`.
 
 mod bulk;
+mod call;
 mod columns;
 mod convert;
 mod crawl;
@@ -32,12 +33,13 @@ mod native {
     #[pymodule_export]
     use super::{
         bulk::{Judge, origins},
+        call::{Call, Completions},
         crawl::Crawl,
-        gate::{Gate, Permit, Task},
+        gate::{Gate, Permit},
         judging::{diff, lint, lint_sitemap},
         page::read_page,
         robots_txt::RobotsTxt,
-        rules::{Rules, access},
+        rules::{Rules, access, retry_after},
         run_command,
         sitemap::{SitemapReader, write_sitemaps},
         warc::read_warc,

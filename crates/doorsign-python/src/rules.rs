@@ -173,3 +173,9 @@ pub fn access(status: u16) -> &'static str {
         Some(_) => "closed",
     }
 }
+
+/// The seconds that a Retry-After header asks for. `date` is the same response's Date header.
+#[pyfunction]
+pub fn retry_after(value: &str, date: Option<&str>) -> Option<f64> {
+    doorsign_gate::retry_after(value, date).map(|pause| pause.as_secs_f64())
+}
