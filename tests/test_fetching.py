@@ -160,3 +160,20 @@ def test_a_script_may_end_while_calls_are_finishing(serve):
             [sys.executable, "-c", ENDS_EARLY, site.url], capture_output=True, timeout=30, check=False
         )
         assert (script.returncode, script.stderr) == (0, b"")
+
+
+OUTLIVES_MAIN = """
+import asyncio, sys, threading
+import doorsign
+
+async def main(url):
+    await asyncio.sleep(0.2)
+    print((await doorsign.AsyncGate("ExampleBot/1.0", trust=[url]).check(url)).reason)
+
+threading.Thread(target=asyncio.run, args=[main(sys.argv[1])]).start()
+"""
+
+
+def test_a_thread_can_await_the_gate_after_the_main_thread_has_ended(serve):
+    command = [sys.executable, "-c", OUTLIVES_MAIN, serve({}).url]
+    assert subprocess.run(command, capture_output=True, timeout=30, check=True).stdout == b"no-robots-txt\n"

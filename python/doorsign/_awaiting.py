@@ -1,12 +1,13 @@
 """Waits for the gate's calls on an asyncio event loop.
 
 The gate's own threads never run Python code, because a native thread that takes the GIL during shutdown aborts the
-process. One Python thread for each event loop asks which calls have finished instead.
+process. A short-lived Python thread asks which calls have finished instead.
 """
 
 import asyncio
+import contextlib
 import itertools
-from concurrent.futures import ThreadPoolExecutor
+import threading
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
@@ -20,8 +21,6 @@ class _Waiters:
 
     def __init__(self) -> None:
         self._completions = _native.Completions()
-        # The loop's default executor may be full of the program's own work.
-        self._executor = ThreadPoolExecutor(1, thread_name_prefix="doorsign")
         self._events: dict[int, asyncio.Event] = {}
         self._numbers = itertools.count()
         self._is_polling = False
@@ -38,13 +37,19 @@ class _Waiters:
 
     def _poll(self) -> None:
         if self._events and not self._is_polling:
-            poll = asyncio.get_running_loop().run_in_executor(self._executor, self._completions.take)
-            poll.add_done_callback(self._wake)
+            # An executor would not do: it may be full of the program's own work, and stops with the main thread.
+            threading.Thread(target=self._take, args=[asyncio.get_running_loop()], name="doorsign").start()
             self._is_polling = True
 
-    def _wake(self, poll: "asyncio.Future[list[int]]") -> None:
+    def _take(self, loop: asyncio.AbstractEventLoop) -> None:
+        finished = self._completions.take()
+        # The loop may have been closed meanwhile.
+        with contextlib.suppress(RuntimeError):
+            loop.call_soon_threadsafe(self._wake, finished)
+
+    def _wake(self, finished: list[int]) -> None:
         self._is_polling = False
-        for number in poll.result():
+        for number in finished:
             if number in self._events:
                 self._events[number].set()
         # The tasks that were just woken run first, so that no poll is started for calls that have finished.

@@ -46,10 +46,13 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let old = robots_source::load_known(&arguments.old, &arguments.network)?;
     let new = robots_source::load_known(&arguments.new, &arguments.network)?;
     let files = [&old.file, &new.file];
-    refuse_other_text(arguments, &old.file, &new.file)?;
     let robots = arguments.agents.or_named(robots_to_compare(&old.file, &new.file))?;
     let agents: Vec<Agent> = robots.iter().map(|named| named.agent.clone()).collect();
     let diff = doorsign_lint::diff(files[0], files[1], &agents);
+    if diff.is_empty() && old.file.body() != new.file.body() {
+        refuse_other_text(&arguments.old, &old.file)?;
+        refuse_other_text(&arguments.new, &new.file)?;
+    }
     let mut rows = Rows::new(arguments.output.format, differences::COLUMNS)?;
     let typed: Vec<String> = robots.iter().map(|named| named.typed.clone()).collect();
     let outcome = match &arguments.urls {
@@ -61,14 +64,12 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     Ok(outcome.max(Outcome::found_if(!diff.is_empty())))
 }
 
-/// Two tables or sitemaps hold no rules, so they would be proved the same however much they differ.
-fn refuse_other_text(arguments: &Arguments, old: &RobotsTxt, new: &RobotsTxt) -> Result<()> {
-    let are_local = as_url(&arguments.old)?.is_none() && as_url(&arguments.new)?.is_none();
+/// A table or a sitemap holds no rules, so it would be proved the same as any other file that has none.
+fn refuse_other_text(source: &str, file: &RobotsTxt) -> Result<()> {
+    let is_local = as_url(source)?.is_none();
     ensure!(
-        !(are_local && old.is_other_text() && new.is_other_text() && old.body() != new.body()),
-        "neither {} nor {} holds a robots.txt record; give two robots.txt files",
-        arguments.old,
-        arguments.new
+        !(is_local && file.is_other_text()),
+        "{source} holds no robots.txt record; give two robots.txt files"
     );
     Ok(())
 }

@@ -57,7 +57,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     output::note(format_args!("wrote {}; {origins}: {}", arguments.out.display(), parts.join(", ")));
     if let Some(&origins) = tally.get(&Fetched::NotAsked) {
         bail!(
-            "{} could not be asked, for a cause on our side; fix that and run the same command again",
+            "{} could not be asked, and nothing is recorded of that; the warnings give the causes, and the same command asks again",
             count(origins, "origin")
         );
     }

@@ -105,9 +105,9 @@ fn keys(text: &str, quoting: Quoting) -> Result<Vec<String>, String> {
 fn stray_quotes_in_a_tab_separated_file_join_no_rows() {
     for text in [
         "url\tcaption\n/1\t\"Open all\n/2\tA door\n/3\tA gap of 2\"\n",
-        "url\tcaption\r\n/1\t\"Open all\r\n\r\n/2\t\"\r\n/3\t\"never closed",
+        "url\tcaption\r\n/1\t\"Open all\r\n\r\n/2\tA door\r\n/3\t\"never closed",
         "caption\turl\n\"Open all\t/1\nA door\t/2\nA gap of 2\"\t/3\n",
-        "n\tcaption\turl\tsize\n1\t\"Open all\t/1\t4\n2\tA gap of 2\"\t/2\t5\n3\t\"A\" door\t/3\t6\n",
+        "n\tcaption\turl\tsize\n1\t\"Open all\t/1\t4\n2\t\"A\" door\t/2\t5\n3\tA gap of 2\"\t/3\t6\n",
     ] {
         assert_eq!(keys(text, Quoting::Detect).unwrap(), ["/1", "/2", "/3"], "{text:?}");
         assert_eq!(keys(text, Quoting::None).unwrap(), ["/1", "/2", "/3"], "{text:?}");
@@ -142,5 +142,15 @@ fn quoted_text_of_several_lines_stays_one_cell() {
         "url,text\n/1,\"Doors\nSources:\nhttps://a.test/, read in May\nThe end\"\n/2,x\n",
     ] {
         assert_eq!(keys(text, Quoting::Detect).unwrap(), ["/1", "/2"], "{text:?}");
+    }
+}
+
+#[test]
+fn paths_in_a_quoted_cell_are_not_rows_of_a_table_of_urls() {
+    for text in [
+        "url\ttext\nhttps://a.test/\t\"see\n/usr/bin\tprograms\n/etc\tsettings\"\n",
+        "url,code\nhttps://a.test/,\"int a;\n// a, b\"\n",
+    ] {
+        assert_eq!(keys(text, Quoting::Detect).unwrap(), ["https://a.test/"], "{text:?}");
     }
 }

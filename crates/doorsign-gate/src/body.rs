@@ -93,7 +93,7 @@ async fn next_decoded(decoded: &mut ByteStream<'static>) -> io::Result<Option<By
 }
 
 /// An error of the connection passes through the decoders, and comes out as it went in.
-fn decoding_error(error: io::Error) -> Error {
+pub(crate) fn decoding_error(error: io::Error) -> Error {
     error
         .downcast()
         .unwrap_or_else(|error| Error::Network(format!("the body cannot be decompressed: {error}")))

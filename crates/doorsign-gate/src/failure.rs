@@ -85,7 +85,10 @@ pub(crate) fn proxy_failure(error: &reqwest::Error) -> Option<Error> {
     if has_reached_site {
         return None;
     }
-    Some(Error::Local(format!("cannot connect through the proxy: {}; {PROXY_ADVICE}", root_cause(error))))
+    Some(Error::Local(format!(
+        "cannot connect through the proxy ({}); unless the site is down, {PROXY_ADVICE}",
+        root_cause(error)
+    )))
 }
 
 /// The refusal, if the answer to a plain HTTP request is the proxy's own.
@@ -94,9 +97,9 @@ pub(crate) fn proxy_refusal(status: u16, headers: &HeaderMap) -> Option<Error> {
     let mut statuses = headers.get_all("proxy-status").iter().filter_map(|value| value.to_str().ok());
     let is_proxys_own =
         headers.contains_key("x-squid-error") || statuses.any(|value| value.contains("error="));
-    let is_refusal = status == 407 || is_proxys_own && (400..500).contains(&status);
+    let is_refusal = status == 407 || is_proxys_own && status >= 400;
     is_refusal
-        .then(|| Error::Local(format!("the proxy refuses the request with HTTP {status}; {PROXY_ADVICE}")))
+        .then(|| Error::Local(format!("the proxy answers HTTP {status} in the site's place; {PROXY_ADVICE}")))
 }
 
 /// The doubt, if a plain HTTP answer that came from a proxy may be its refusal. It marks what it forwards with Via.

@@ -3,9 +3,11 @@
 use std::time::SystemTime;
 
 use doorsign::robots::MAX_FILE_BYTES;
+use doorsign_http::{Coding, decode_bytes};
 use reqwest::header::{HeaderMap, HeaderValue};
 use url::Url;
 
+use crate::body::decoding_error;
 use crate::failure::possible_proxy_refusal;
 use crate::robots::{Answer, Exchange, Robots};
 use crate::{Error, Gate};
@@ -65,12 +67,21 @@ impl Gate {
                 Some(target) => url = target?,
                 // One byte more than the limit lets the parser see that the file was cut.
                 None if (200..300).contains(&status) => {
-                    return Ok((status, response.body(MAX_FILE_BYTES + 1).await?.bytes));
+                    let body = response.body(MAX_FILE_BYTES + 1).await?;
+                    return Ok((status, uncompressed(body.bytes)?));
                 }
                 None => return Ok((status, Vec::new())),
             }
         }
         Err(Error::TooManyRedirects(MOST_ROBOTS_REDIRECTS))
+    }
+}
+
+/// Undoes a compression that no header named. Left as it is, the body would read as having no rules.
+fn uncompressed(body: Vec<u8>) -> Result<Vec<u8>, Error> {
+    match Coding::of_body(&body) {
+        Some(coding) => decode_bytes(&[coding], &body, MAX_FILE_BYTES + 1).map_err(decoding_error),
+        None => Ok(body),
     }
 }
 

@@ -49,7 +49,9 @@ impl Transport {
 
     fn explain(&self, url: &Url, error: &reqwest::Error, timeout: Duration) -> Error {
         match explain(error, timeout) {
-            failure @ Error::Network(_) if self.is_proxied(url) => proxy_failure(error).unwrap_or(failure),
+            failure @ (Error::Network(_) | Error::Timeout(_)) if self.is_proxied(url) => {
+                proxy_failure(error).unwrap_or(failure)
+            }
             // A name lookup that finds no free handle reports only that the name is unknown.
             failure @ Error::Network(_) if error.is_connect() => shortage_of_handles().unwrap_or(failure),
             failure => failure,
@@ -142,5 +144,9 @@ fn client_builder(settings: &Settings, guarded: bool) -> ClientBuilder {
         .http1_max_headers(doorsign_http::MAX_HEADERS)
         .pool_max_idle_per_host(if settings.crowd.is_some() { 0 } else { settings.per_host })
         .pool_idle_timeout(Duration::from_secs(4));
-    if guarded { builder.no_proxy().dns_resolver(PublicOnly) } else { builder }
+    if guarded {
+        return builder.no_proxy().dns_resolver(PublicOnly);
+    }
+    // Ending just before the request's own deadline shows that a silent proxy was the cause, and not the site.
+    builder.connect_timeout(settings.timeout - settings.timeout / 20)
 }

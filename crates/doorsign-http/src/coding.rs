@@ -13,6 +13,7 @@ use futures_util::{AsyncBufRead, AsyncBufReadExt, AsyncRead, AsyncReadExt, Futur
 const MAX_CODINGS: usize = 5;
 const BUFFER_BYTES: usize = 1 << 15;
 const GZIP_MAGIC: [u8; 2] = [0x1F, 0x8B];
+const ZSTD_MAGIC: [u8; 4] = [0x28, 0xB5, 0x2F, 0xFD];
 
 /// The bytes of a body, as they arrive.
 pub type ByteStream<'a> = Pin<Box<dyn AsyncBufRead + Send + Sync + 'a>>;
@@ -46,8 +47,22 @@ impl Coding {
         names.filter_map(Self::from_name).collect()
     }
 
+    /// The compression that a body's first bytes show. Only gzip and zstd have such a mark.
+    pub fn of_body(body: &[u8]) -> Option<Self> {
+        if body.starts_with(&GZIP_MAGIC) {
+            Some(Self::Gzip)
+        } else if body.starts_with(&ZSTD_MAGIC) {
+            Some(Self::Zstd)
+        } else {
+            None
+        }
+    }
+
     fn from_name(name: &[u8]) -> Option<Self> {
-        match name.trim_ascii().to_ascii_lowercase().as_slice() {
+        // Some servers copy a parameter from Accept-Encoding, as in `gzip;q=1.0`, or quote the name.
+        let name = name.split(|&byte| byte == b';').next()?.trim_ascii();
+        let unquoted = name.strip_prefix(b"\"").and_then(|rest| rest.strip_suffix(b"\"")).unwrap_or(name);
+        match unquoted.to_ascii_lowercase().as_slice() {
             b"gzip" | b"x-gzip" => Some(Self::Gzip),
             b"deflate" | b"x-deflate" => Some(Self::Deflate),
             b"br" => Some(Self::Brotli),

@@ -26,6 +26,7 @@ pub fn compressed_forms(text: &[u8]) -> Vec<(&'static str, Vec<u8>)> {
     vec![
         ("gzip", gzip(text)),
         ("x-gzip", gzip(text)),
+        ("gzip;q=1.0", gzip(text)),
         ("GZIP", gzip(text)),
         ("gzip", [gzip(first_half), gzip(second_half)].concat()),
         ("gzip", [gzip(text), b"\n".to_vec()].concat()),

@@ -117,7 +117,11 @@ fn decoded<'a>(headers: &Headers, stored: &'a [u8]) -> Result<Cow<'a, [u8]>, &'s
     } else {
         Cow::Borrowed(stored)
     };
-    let codings = Coding::list(headers.values("content-encoding").chain(headers.values("transfer-encoding")));
+    let mut codings =
+        Coding::list(headers.values("content-encoding").chain(headers.values("transfer-encoding")));
+    if codings.is_empty() {
+        codings.extend(Coding::of_body(&body));
+    }
     if codings.last().is_none_or(|&outermost| is_decoded_already(&body, outermost)) {
         return Ok(body);
     }

@@ -76,7 +76,7 @@ function drawChanges({ changes }) {
       record: () => [tag('note', old == null ? 'added' : now == null ? 'removed' : 'changed'), `${record}: ${now ?? old}`],
       undecided: () => [tag('warning', 'undecided'), 'The rules are too intricate for a proof; more may differ.'],
     }[kind]();
-    return el('li', {}, label, el('div', {}, kind === 'verdict' ? el('span', { className: 'soft' }, 'for example ') : null, el('span', { className: 'mono' }, text), agents && el('div', { className: 'soft' }, `for ${agents}`)));
+    return el('li', {}, label, el('div', {}, el('span', { className: 'mono' }, text), kind === 'verdict' ? el('span', { className: 'soft' }, ' (an example)') : null, agents && el('div', { className: 'soft' }, `for ${agents}`)));
   };
   byId('changes').replaceChildren(...(changes.length ? changes.map(item) : [el('li', { className: 'soft' }, 'Nothing: every URL gets the same verdict.')]));
 }

@@ -71,20 +71,21 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
 }
 
 fn add_folder(arguments: &Arguments, set: &mut SitemapSet, errors: &mut Notes) -> Result<()> {
-    let mut left_out = BTreeMap::<_, usize>::new();
+    let mut left_out = BTreeMap::<_, Vec<Url>>::new();
     for (url, exclusion) in
         Folder::open(&arguments.source, Some(&arguments.base), Agent::new(&arguments.agent))?
             .sitemap_candidates()?
     {
         if let Some(exclusion) = exclusion {
-            *left_out.entry(exclusion).or_default() += 1;
+            left_out.entry(exclusion).or_default().push(url);
         } else if let Err(cause) = set.add(&Entry::new(url.as_str()))? {
             errors.tell(output::error, format_args!("{url} is {cause}"));
         }
     }
-    left_out.iter().for_each(|(why, &pages)| {
-        output::note(format_args!("left out {}: {}", count(pages, "page"), why.describe()))
-    });
+    for (why, pages) in left_out {
+        let paths = output::names(pages.iter().map(Url::path));
+        output::note(format_args!("left out {}: {} ({paths})", count(pages.len(), "page"), why.describe()));
+    }
     Ok(())
 }
 

@@ -15,6 +15,7 @@ fn refusing_proxies() -> Vec<Server> {
     let refusals = [
         Reply::status(407),
         Reply::status(403),
+        Reply::status(503).header("Proxy-Status", "gateway; error=proxy_internal_error"),
         Reply::status(403).header("Via", "1.1 gateway").header("X-Squid-Error", "ERR_ACCESS_DENIED 0"),
         Reply::status(404).header("Proxy-Status", "gateway; error=http_request_denied"),
     ];
@@ -88,4 +89,13 @@ fn running_out_of_file_handles_blames_no_site() {
     assert!(!folder.read("r.warc").contains("fetch-error"));
     folder.run(fetch).exits(0);
     assert_eq!(folder.run("filter urls.txt -r r.warc").out.lines().count(), 40);
+}
+
+#[test]
+fn a_proxy_that_never_opens_the_tunnel_leaves_no_record() {
+    let proxy = Server::start(|_| Reply::silence());
+    let folder = Folder::with(&[("urls.txt", &site().url("/a").replace("http:", "https:"))]);
+    let fetch = format!("HTTPS_PROXY={} fetch urls.txt -o r.warc --allow-private --timeout 2", proxy.url(""));
+    folder.run(&fetch).exits(2).tells("through the proxy");
+    assert!(!folder.read("r.warc").contains("robots.txt"));
 }

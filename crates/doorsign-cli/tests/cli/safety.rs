@@ -105,8 +105,8 @@ fn a_robots_txt_with_stray_zeros_is_still_read() {
 fn two_tables_are_not_proved_the_same() {
     let folder =
         Folder::with(&[("a.csv", "id,size\n1,2\n"), ("b.csv", "id,size\n1,3\n"), ("empty.txt", "# open\n")]);
-    folder.run("diff a.csv b.csv").exits(2).tells("neither a.csv nor b.csv");
-    folder.run("diff a.csv empty.txt").tells("cannot use line 1");
+    folder.run("diff a.csv b.csv").exits(2).tells("a.csv holds no robots.txt record");
+    folder.run("diff empty.txt b.csv").exits(2).tells("b.csv holds no robots.txt record");
 }
 
 #[test]
@@ -278,6 +278,8 @@ fn sitemap_write_lists_a_folders_content_and_nothing_else() {
         ["404/index.html", "500.html", "50x.html", "200.html", "de/404/index.html", "yandex_4f2a9c.html"];
     let listed = [
         "index.html",
+        "2024/index.html",
+        "tv/500.html",
         "googlebot.html",
         "issues/404/index.html",
         "issues/405/index.html",
@@ -288,6 +290,16 @@ fn sitemap_write_lists_a_folders_content_and_nothing_else() {
     }
     folder.run("sitemap write site -o out --base https://a.test/").exits(0);
     let urls = folder.run("sitemap list out/sitemap.xml").out.replace("https://a.test", "");
-    let expected = ["/", "/b", "/blog/500/", "/c/", "/googlebot.html", "/issues/404/", "/issues/405/"];
+    let expected = [
+        "/",
+        "/2024/",
+        "/b",
+        "/blog/500/",
+        "/c/",
+        "/googlebot.html",
+        "/issues/404/",
+        "/issues/405/",
+        "/tv/500.html",
+    ];
     assert_eq!(urls.lines().collect::<Vec<_>>(), expected);
 }

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use doorsign::sitemap::is_language;
+
 /// The statuses for which hosts and site generators keep a page. 200 is a single-page app's fallback.
 const STATUS_NAMES: [&str; 13] =
     ["200", "400", "401", "403", "404", "40x", "410", "429", "500", "502", "503", "504", "50x"];
@@ -30,17 +32,15 @@ impl<'a> PageName<'a> {
 
 /// Tells a site's error pages from pages that only have such a number as their name.
 pub(super) struct ErrorPages<'a> {
-    /// The folders that number their pages, in which `500` is the five-hundredth.
-    numbered_folders: HashSet<&'a str>,
+    /// The folder and number of each page whose name is a number but not a status.
+    numbered: HashSet<(&'a str, u64)>,
 }
 
 impl<'a> ErrorPages<'a> {
     /// `paths` are those of all the site's pages, relative to its base.
     pub fn among(paths: impl Iterator<Item = &'a str>) -> Self {
-        let is_numbered = |page: &PageName| page.name.parse::<u64>().is_ok() && !page.is_status();
-        Self {
-            numbered_folders: paths.map(PageName::of).filter(is_numbered).map(|page| page.folder).collect(),
-        }
+        let others = paths.map(PageName::of).filter(|page| !page.is_status());
+        Self { numbered: others.filter_map(|page| Some((page.folder, page.name.parse().ok()?))).collect() }
     }
 
     pub fn contains(&self, path: &str) -> bool {
@@ -52,17 +52,25 @@ impl<'a> ErrorPages<'a> {
         if NOT_FOUND_NAMES.contains(&page.name) {
             return is_for_error_pages(page.folder);
         }
-        page.is_status()
-            && !self.numbered_folders.contains(page.folder)
-            && (is_for_error_pages(page.folder) || path.ends_with("/404.html"))
+        let is_in_place = match page.name {
+            "200" => page.folder.is_empty(),
+            _ => is_for_error_pages(page.folder) || path.ends_with("/404.html"),
+        };
+        page.is_status() && is_in_place && !self.is_in_a_series(&page)
+    }
+
+    /// Whether its neighbours are there too, as in a folder where `500` follows `499`.
+    fn is_in_a_series(&self, page: &PageName) -> bool {
+        let Ok(status) = page.name.parse::<u64>() else { return false };
+        (status - 3..=status + 3).any(|number| self.numbered.contains(&(page.folder, number)))
     }
 }
 
 /// The root, a language's folder such as `de` or `pt-BR`, or a folder named for errors.
 fn is_for_error_pages(folder: &str) -> bool {
     let language = folder.split(['-', '_']).next().unwrap_or(folder);
-    let is_language = language.len() == 2 && !folder.contains('/');
-    folder.is_empty() || is_language || matches!(folder, "error" | "errors" | "error-pages")
+    let is_for_language = is_language(language) && !folder.contains('/');
+    folder.is_empty() || is_for_language || matches!(folder, "error" | "errors" | "error-pages")
 }
 
 /// Whether a file proves to a search console who owns the site.

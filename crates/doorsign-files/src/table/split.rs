@@ -4,7 +4,7 @@
 //! starts with `"` and a later one that ends with it look like one such cell. The rows between would then pass as
 //! part of the first, unjudged, so this module also looks at what a quoted cell would hide.
 
-use super::layout::{Form, Layout, Quoting, starts_like_url};
+use super::layout::{Layout, Quoting, starts_like_url};
 
 /// Where a row ends.
 #[derive(Clone, Copy)]
@@ -109,33 +109,57 @@ fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
     bytes.split(|byte| matches!(byte, b'\n' | b'\r')).filter(|line| !line.is_empty())
 }
 
-/// Whether a line, read with no quoting, has a URL in the key column.
-fn has_url_as_key(line: &[u8], separator: u8, layout: &Layout) -> bool {
-    let Some(cell) = line.split(|&byte| byte == separator).nth(layout.key) else { return false };
-    starts_like_url(cell.strip_prefix(b"\"").unwrap_or(cell))
+/// Reads lines with no quoting, to see whether they could be rows of the table.
+struct PlainReading<'a> {
+    layout: &'a Layout,
+    separator: u8,
+    /// In a table of whole URLs, a line that starts with a slash is text, such as a comment in code.
+    takes_paths: bool,
 }
 
-fn width(line: &[u8], separator: u8) -> usize {
-    1 + memchr::memchr_iter(separator, line).count()
-}
-
-/// Whether the first two lines are whole rows of a tab-separated table, each with its URL. No real text has such lines.
-fn starts_with_unquoted_rows(bytes: &[u8], layout: &Layout) -> bool {
-    if layout.quoting != Quoting::Detect || layout.form != Form::Separated(b'\t') {
-        return false;
+impl<'a> PlainReading<'a> {
+    /// `None` if the user has said what quotes mean.
+    fn of(first_line: &[u8], layout: &'a Layout) -> Option<Self> {
+        let separator = layout.quoted_separator().filter(|_| layout.quoting == Quoting::Detect)?;
+        let mut reading = Self { layout, separator, takes_paths: false };
+        reading.takes_paths = reading.key(first_line).starts_with(b"/");
+        Some(reading)
     }
-    let is_whole_row =
-        |line: &&[u8]| width(line, b'\t') == layout.columns.len() && has_url_as_key(line, b'\t', layout);
-    lines(bytes).take(2).filter(is_whole_row).count() == 2
+
+    fn key<'b>(&self, line: &'b [u8]) -> &'b [u8] {
+        let cell = line.split(|&byte| byte == self.separator).nth(self.layout.key).unwrap_or_default();
+        cell.strip_prefix(b"\"").unwrap_or(cell).trim_ascii_start()
+    }
+
+    fn has_url(&self, line: &[u8]) -> bool {
+        let key = self.key(line);
+        starts_like_url(key) && (self.takes_paths || !key.starts_with(b"/"))
+    }
+
+    fn width(&self, line: &[u8]) -> usize {
+        1 + memchr::memchr_iter(self.separator, line).count()
+    }
+}
+
+/// Whether a line of a tab-separated table leaves a quote open, and the next is a whole row that does not close it.
+fn starts_with_unquoted_rows(bytes: &[u8], layout: &Layout) -> bool {
+    let mut lines = lines(bytes);
+    let (Some(first), Some(second)) = (lines.next(), lines.next()) else { return false };
+    let Some(reading) = PlainReading::of(first, layout).filter(|reading| reading.separator == b'\t') else {
+        return false;
+    };
+    let is_whole_row = |line| reading.width(line) == layout.columns.len() && reading.has_url(line);
+    is_whole_row(first) && is_whole_row(second) && !second.contains(&b'"')
 }
 
 /// Whether a row of several lines may really be several rows, so that URLs in it would not be judged.
 fn may_hide_rows(row: &[u8], layout: &Layout) -> bool {
-    let (Quoting::Detect, Form::Separated(separator)) = (layout.quoting, layout.form) else { return false };
-    let is_row = |line: &&[u8]| width(line, separator) > 1 && has_url_as_key(line, separator, layout);
-    let rows = lines(row).filter(is_row).count();
+    let Some(reading) = lines(row).next().and_then(|first| PlainReading::of(first, layout)) else {
+        return false;
+    };
+    let rows = lines(row).filter(|line| reading.width(line) > 1 && reading.has_url(line)).count();
     // One line holds the row's own URL. Prose can have a line that starts with a URL and holds a comma, but not a tab.
-    rows >= 2 && (separator == b'\t' || 2 * rows > lines(row).count())
+    rows >= 2 && (reading.separator == b'\t' || 2 * rows > lines(row).count())
 }
 
 /// How many bytes the whole rows at the start take. It stops before an ambiguous row, and fails if that is the first.

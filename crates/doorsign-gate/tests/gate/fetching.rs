@@ -46,6 +46,11 @@ async fn every_compression_is_read_whether_asked_for_or_not() {
 }
 
 #[tokio::test]
+async fn a_compressed_file_is_read_though_no_header_says_so() {
+    assert_eq!(reason_for(Reply::ok(gzip(BAN)), Dialect::Standard).await, Reason::DisallowRule);
+}
+
+#[tokio::test]
 async fn a_sloppy_head_is_read() {
     let many = "X-Cache: miss\r\n".repeat(500);
     for lines in

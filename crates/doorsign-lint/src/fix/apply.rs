@@ -39,7 +39,7 @@ pub enum FixError {
 /// Applies fixes from [`lint_robots`](crate::lint_robots) to the file that they were found in.
 ///
 /// A fix that overlaps an earlier one is left out. Those marked [`Safety::Safe`] are proved to keep every verdict for
-/// every robot, and the call fails if they cannot be.
+/// every robot that reads `standard` or `google`, and the call fails if they cannot be.
 ///
 /// ```
 /// use doorsign_lint::{Options, apply, lint_robots};

@@ -57,7 +57,8 @@ fn lower_case(code: &str) -> impl Iterator<Item = u8> {
     code.bytes().map(|byte| byte.to_ascii_lowercase())
 }
 
-pub(super) fn is_language(code: &str) -> bool {
+/// Whether a code is one of ISO 639-1, in any case.
+pub fn is_language(code: &str) -> bool {
     is_listed(code, LANGUAGES)
 }
 

@@ -30,6 +30,7 @@ mod xml;
 
 pub use entry::{Alternate, ChangeFrequency, Entry, News, Video};
 pub use fault::{Fault, FaultKind, Position};
+pub use language::is_language;
 pub use reader::{Format, Item, Reader};
 pub use scope::Scope;
 pub use writer::{File, Writer};
