@@ -14,7 +14,9 @@ pub struct Site {
 
 /// The files of the folder that the first argument names, each with seeded paths.
 pub fn corpus() -> Vec<Site> {
-    let folder = std::env::args().nth(1).expect("give a folder of robots.txt files");
+    let folder = std::env::args()
+        .nth(1)
+        .expect("give a folder of robots.txt files");
     let mut files: Vec<_> = std::fs::read_dir(folder)
         .expect("cannot read the folder")
         .flatten()
@@ -24,9 +26,15 @@ pub fn corpus() -> Vec<Site> {
     let mut random = fastrand::Rng::with_seed(9309);
     let site = |file| {
         let body = String::from_utf8_lossy(&std::fs::read(file).ok()?).into_owned();
-        let values = body.lines().filter_map(|line| line.split_once("llow:")?.1.split_whitespace().next());
-        let patterns: Vec<&str> = values.filter(|value| value.starts_with(['/', '*'])).collect();
-        let paths = (0..PATHS_PER_SITE).map(|_| path(&patterns, &mut random)).collect();
+        let values = body
+            .lines()
+            .filter_map(|line| line.split_once("llow:")?.1.split_whitespace().next());
+        let patterns: Vec<&str> = values
+            .filter(|value| value.starts_with(['/', '*']))
+            .collect();
+        let paths = (0..PATHS_PER_SITE)
+            .map(|_| path(&patterns, &mut random))
+            .collect();
         Some(Site { body, paths })
     };
     files.into_iter().filter_map(site).collect()
@@ -53,11 +61,21 @@ fn path(patterns: &[&str], random: &mut fastrand::Rng) -> String {
     let word = |random: &mut fastrand::Rng| WORDS[random.usize(..WORDS.len())];
     let mut path = match random.choice(patterns).filter(|_| random.u8(..10) < 3) {
         Some(pattern) => {
-            format!("/{}", pattern.replace('*', word(random)).trim_start_matches('/').trim_end_matches('$'))
+            format!(
+                "/{}",
+                pattern
+                    .replace('*', word(random))
+                    .trim_start_matches('/')
+                    .trim_end_matches('$')
+            )
         }
         None => {
             let segments: Vec<_> = (0..random.u8(..5)).map(|_| word(random)).collect();
-            format!("/{}{}", segments.join("/"), ["", "", "", ".html", ".jpg"][random.usize(..5)])
+            format!(
+                "/{}{}",
+                segments.join("/"),
+                ["", "", "", ".html", ".jpg"][random.usize(..5)]
+            )
         }
     };
     match random.u8(..20) {
@@ -71,7 +89,10 @@ fn path(patterns: &[&str], random: &mut fastrand::Rng) -> String {
 
 /// The best time of each contestant, in nanoseconds per item. They take turns, so that noise hits all alike,
 /// and each turn is two runs, so that none is timed only in the caches and heap that another has left.
-pub fn race<const N: usize>(items: usize, mut contestants: [&mut dyn FnMut() -> usize; N]) -> [f64; N] {
+pub fn race<const N: usize>(
+    items: usize,
+    mut contestants: [&mut dyn FnMut() -> usize; N],
+) -> [f64; N] {
     let (mut best, started) = ([Duration::MAX; N], Instant::now());
     for round in 0..40 {
         if round >= 3 && started.elapsed().as_secs() >= 6 {
@@ -90,8 +111,14 @@ pub fn race<const N: usize>(items: usize, mut contestants: [&mut dyn FnMut() -> 
 
 /// Prints doorsign's figure, each peer's, and the ratio to the best peer.
 pub fn report(work: &str, unit: &str, ours: f64, peers: &[(&str, f64)], target: f64) {
-    let ratio = peers.iter().map(|(_, figure)| figure / ours).fold(f64::MAX, f64::min);
-    let peers: Vec<_> = peers.iter().map(|(name, figure)| format!("{name} {figure:.0}")).collect();
+    let ratio = peers
+        .iter()
+        .map(|(_, figure)| figure / ours)
+        .fold(f64::MAX, f64::min);
+    let peers: Vec<_> = peers
+        .iter()
+        .map(|(name, figure)| format!("{name} {figure:.0}"))
+        .collect();
     let outcome = if ratio >= target { "met" } else { "MISSED" };
     println!(
         "{work:<52} {ratio:>7.2}x  target {target}x {outcome:<6}  doorsign {ours:.0} {unit}; {}",

@@ -5,9 +5,19 @@ use doorsign::{Agent, Dialect, Rules};
 use doorsign_lint::{Options, Safety, fix};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let paths = || bytes.split(u8::is_ascii_whitespace).filter(|word| word.starts_with(b"/")).take(20);
+    let paths = || {
+        bytes
+            .split(u8::is_ascii_whitespace)
+            .filter(|word| word.starts_with(b"/"))
+            .take(20)
+    };
     let agent = Agent::new("ExampleBot");
-    for dialect in [Dialect::Standard, Dialect::Google, Dialect::Draft1996, Dialect::Original1994] {
+    for dialect in [
+        Dialect::Standard,
+        Dialect::Google,
+        Dialect::Draft1996,
+        Dialect::Original1994,
+    ] {
         let agent = agent.clone().with_dialect(dialect);
         let indexed = Rules::parse(bytes, &agent);
         for path in paths() {

@@ -7,7 +7,10 @@ use doorsign_lint::{Policy, generate};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     if let Some(date) = Date::parse(text) {
-        assert_eq!(Date::parse(date.as_str()).map(|again| again.timestamp()), Some(date.timestamp()));
+        assert_eq!(
+            Date::parse(date.as_str()).map(|again| again.timestamp()),
+            Some(date.timestamp())
+        );
     }
     assert!(!Agent::new(text).name().is_empty());
     assert!(doorsign::agent::expand(text).map_or(true, |names| !names.is_empty()));
@@ -16,6 +19,10 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         file.apply("https://a.test/b", &mut Usage::default());
     }
     if let Ok(written) = Policy::from_toml(text).and_then(|policy| generate(&policy)) {
-        assert!(RobotsTxt::parse(written.body).records().all(|record| !record.key().name().is_empty()));
+        assert!(
+            RobotsTxt::parse(written.body)
+                .records()
+                .all(|record| !record.key().name().is_empty())
+        );
     }
 });

@@ -10,7 +10,12 @@ fn main() {
     let [ours, parse] = race(
         sites.len(),
         [
-            &mut || sites.iter().map(|site| lint_robots(site.body.as_bytes(), &options).len()).sum(),
+            &mut || {
+                sites
+                    .iter()
+                    .map(|site| lint_robots(site.body.as_bytes(), &options).len())
+                    .sum()
+            },
             &mut || {
                 sites
                     .iter()
@@ -19,5 +24,11 @@ fn main() {
             },
         ],
     );
-    report("Lint a file", "ns", ours, &[("100 parses by fast-robots", 100.0 * parse)], 1.0);
+    report(
+        "Lint a file",
+        "ns",
+        ours,
+        &[("100 parses by fast-robots", 100.0 * parse)],
+        1.0,
+    );
 }

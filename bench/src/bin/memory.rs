@@ -18,14 +18,23 @@ fn per_site<'a, T>(
     let before = HEAP.allocated();
     let parsed: Vec<T> = sites.iter().map(parse).collect();
     for (site, parsed) in sites.iter().zip(&parsed) {
-        black_box(site.paths.iter().filter(|path| answer(parsed, path)).count());
+        black_box(
+            site.paths
+                .iter()
+                .filter(|path| answer(parsed, path))
+                .count(),
+        );
     }
     (HEAP.allocated() - before) as f64 / sites.len() as f64
 }
 
 fn main() {
     let (sites, agent) = (corpus(), Agent::new(AGENT));
-    let ours = per_site(&sites, |site| Rules::parse(&site.body, &agent), |rules, path| rules.allows(path));
+    let ours = per_site(
+        &sites,
+        |site| Rules::parse(&site.body, &agent),
+        |rules, path| rules.allows(path),
+    );
     let robotxt = per_site(
         &sites,
         |site| robotxt::Robots::parse(site.body.as_bytes(), AGENT),
@@ -41,6 +50,10 @@ fn main() {
         |site| Box::leak(Box::new(fast_robots::RobotsTxt::parse(&site.body))).matcher(),
         |matcher, path| matcher.is_allowed(AGENT, path),
     );
-    let peers = [("robotxt", robotxt), ("texting_robots", texting), ("fast-robots matcher()", matcher)];
+    let peers = [
+        ("robotxt", robotxt),
+        ("texting_robots", texting),
+        ("fast-robots matcher()", matcher),
+    ];
     report("Memory per parsed site", "B", ours, &peers, 2.0);
 }

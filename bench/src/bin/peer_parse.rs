@@ -6,7 +6,11 @@ use doorsign_bench::{corpus, race};
 
 fn main() {
     let sites = corpus();
-    let mut parse =
-        || sites.iter().filter_map(|site| black_box(Some(fast_robots::RobotsTxt::parse(&site.body)))).count();
+    let mut parse = || {
+        sites
+            .iter()
+            .filter_map(|site| black_box(Some(fast_robots::RobotsTxt::parse(&site.body))))
+            .count()
+    };
     println!("{}", race(sites.len(), [&mut parse])[0]);
 }

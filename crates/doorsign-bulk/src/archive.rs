@@ -30,7 +30,8 @@ pub struct Capture<B> {
 impl<B> Capture<B> {
     /// Whether the origin gave its rules, or said that it has none.
     pub fn is_good(&self) -> bool {
-        self.status.is_some_and(|status| Dialect::Standard.access(status) != Access::Unreachable)
+        self.status
+            .is_some_and(|status| Dialect::Standard.access(status) != Access::Unreachable)
     }
 }
 
@@ -52,15 +53,26 @@ impl<B: Clone> Archive<B> {
             let chain = std::iter::successors(Some(first), |record| self.target_of(record));
             let (redirects, last) = chain.take(1 + MOST_ROBOTS_REDIRECTS).enumerate().last()?;
             let is_one_too_many = redirects == MOST_ROBOTS_REDIRECTS && last.location.is_some();
-            let status = if is_one_too_many { Some(TOO_MANY_REDIRECTS) } else { last.status };
-            Some(Capture { origin, status, date: first.date, body: last.body.clone() })
+            let status = if is_one_too_many {
+                Some(TOO_MANY_REDIRECTS)
+            } else {
+                last.status
+            };
+            Some(Capture {
+                origin,
+                status,
+                date: first.date,
+                body: last.body.clone(),
+            })
         })
     }
 
     /// The nearest in time. Common Crawl asks for a target once, however many origins lead to it.
     fn target_of(&self, redirect: &Record<B>) -> Option<&Record<B>> {
         let url = redirect.location.as_ref()?;
-        let later = self.0.partition_point(|record| (&record.url, record.date) <= (url, redirect.date));
+        let later = self
+            .0
+            .partition_point(|record| (&record.url, record.date) <= (url, redirect.date));
         // A redirect to its own address, as when a site sets a cookie first, is not its own target.
         let near = self.0[later.saturating_sub(1)..].iter().take(2);
         let gap = |record: &&Record<B>| record.date.duration_since(redirect.date).abs();

@@ -51,27 +51,46 @@ impl Fetch {
             return Err(refusal("give a file name that ends in .warc.gz or .warc"));
         }
         let (mut recorded, since) = (HashSet::new(), Timestamp::now() - FRESH);
-        let stands =
-            |capture: &Capture<End>| capture.body.is_paused || capture.date >= since && capture.is_good();
+        let stands = |capture: &Capture<End>| {
+            capture.body.is_paused || capture.date >= since && capture.is_good()
+        };
         if path.exists() && fs::metadata(path)?.len() > 0 {
             let extent = answered(path, stands, &mut recorded, damaged)?;
             if extent.is_gzip != is_gzip(path) {
-                return Err(refusal("its name and its compression disagree, so records cannot be added"));
+                return Err(refusal(
+                    "its name and its compression disagree, so records cannot be added",
+                ));
             }
         }
         let partial_path = path.with_added_extension("partial");
-        let opened = File::options().create(true).truncate(false).read(true).write(true).open(&partial_path);
+        let opened = File::options()
+            .create(true)
+            .truncate(false)
+            .read(true)
+            .write(true)
+            .open(&partial_path);
         let mut partial = opened.map_err(naming(path, "write"))?;
-        partial.try_lock().map_err(|_| refusal("another fetch is writing it"))?;
+        partial
+            .try_lock()
+            .map_err(|_| refusal("another fetch is writing it"))?;
         // A kill can leave half a record at the end. That origin is asked again.
-        let whole_bytes =
-            match answered(&partial_path, |capture| capture.body.is_reached, &mut recorded, drop) {
-                Err(error) if error.kind() == io::ErrorKind::InvalidData => 0,
-                extent => extent?.whole_bytes,
-            };
+        let whole_bytes = match answered(
+            &partial_path,
+            |capture| capture.body.is_reached,
+            &mut recorded,
+            drop,
+        ) {
+            Err(error) if error.kind() == io::ErrorKind::InvalidData => 0,
+            extent => extent?.whole_bytes,
+        };
         partial.set_len(whole_bytes)?;
         partial.seek(SeekFrom::End(0))?;
-        Ok(Self { path: path.to_owned(), partial_path, partial, recorded })
+        Ok(Self {
+            path: path.to_owned(),
+            partial_path,
+            partial,
+            recorded,
+        })
     }
 
     /// Whether the origin was asked by the interrupted run, answered a finished one within the last 24 hours, or
@@ -88,13 +107,21 @@ impl Fetch {
         mut tell: impl FnMut(&Robots, Fetched),
     ) -> io::Result<()> {
         let cannot_write = naming(&self.partial_path, "write");
-        self.partial.write_all(&warc::description(gate.user_agent())?).map_err(&cannot_write)?;
-        let urls = origins.iter().filter_map(|origin| parse_url(&format!("{origin}/robots.txt")).ok());
+        self.partial
+            .write_all(&warc::description(gate.user_agent())?)
+            .map_err(&cannot_write)?;
+        let urls = origins
+            .iter()
+            .filter_map(|origin| parse_url(&format!("{origin}/robots.txt")).ok());
         let ask = |url| async move { gate.robots_at(&url).await };
-        let mut answers = stream::iter(urls).map(ask).buffer_unordered(WAITING_ORIGINS);
+        let mut answers = stream::iter(urls)
+            .map(ask)
+            .buffer_unordered(WAITING_ORIGINS);
         while let Some(robots) = answers.next().await {
             if !robots.has_failed_locally() {
-                self.partial.write_all(&warc::records_of(&robots)?).map_err(&cannot_write)?;
+                self.partial
+                    .write_all(&warc::records_of(&robots)?)
+                    .map_err(&cannot_write)?;
             }
             let fetched = match robots.answer {
                 Answer::Refused(_) => Fetched::Private,
@@ -116,7 +143,10 @@ impl Fetch {
         self.partial.rewind()?;
         match is_gzip(&self.path) {
             true => io::copy(&mut self.partial, &mut whole)?,
-            false => io::copy(&mut flate2::read::MultiGzDecoder::new(&self.partial), &mut whole)?,
+            false => io::copy(
+                &mut flate2::read::MultiGzDecoder::new(&self.partial),
+                &mut whole,
+            )?,
         };
         whole.commit()?;
         fs::remove_file(&self.partial_path)
@@ -124,7 +154,8 @@ impl Fetch {
 }
 
 fn is_gzip(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
+    path.extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
 }
 
 /// Where a capture's redirects lead.
@@ -143,12 +174,24 @@ fn answered(
 ) -> io::Result<Extent> {
     let mut records = Vec::new();
     let keep = |record: warc::Record<&[u8]>, pause: Option<Duration>| {
-        let is_paused =
-            pause.is_some_and(|pause| record.date.checked_add(pause).is_ok_and(|end| end > Timestamp::now()));
-        let end = End { is_reached: record.location.is_none(), is_paused };
+        let is_paused = pause.is_some_and(|pause| {
+            record
+                .date
+                .checked_add(pause)
+                .is_ok_and(|end| end > Timestamp::now())
+        });
+        let end = End {
+            is_reached: record.location.is_none(),
+            is_paused,
+        };
         records.push(record.map(|_| end));
     };
     let extent = warc::read_with_pauses(path, None, keep, damaged)?;
-    origins.extend(Archive::new(records).captures().filter(counts).map(|capture| capture.origin));
+    origins.extend(
+        Archive::new(records)
+            .captures()
+            .filter(counts)
+            .map(|capture| capture.origin),
+    );
     Ok(extent)
 }

@@ -30,13 +30,27 @@ impl Question {
     /// With no robots, it is asked for `*`.
     pub fn new(mut agents: Vec<Agent>, uses: Vec<Use>) -> Self {
         agents.extend(agents.is_empty().then(|| Agent::new("*")));
-        Self { agents, uses, parsed: HashMap::default() }
+        Self {
+            agents,
+            uses,
+            parsed: HashMap::default(),
+        }
     }
 
     /// Identical bodies share their rules.
     pub fn parse(&mut self, body: &[u8]) -> Parsed {
-        let parse = || Parsed(self.agents.iter().map(|agent| Rules::parse(body, agent)).collect());
-        self.parsed.entry(Sha256::digest(body).into()).or_insert_with(parse).clone()
+        let parse = || {
+            Parsed(
+                self.agents
+                    .iter()
+                    .map(|agent| Rules::parse(body, agent))
+                    .collect(),
+            )
+        };
+        self.parsed
+            .entry(Sha256::digest(body).into())
+            .or_insert_with(parse)
+            .clone()
     }
 }
 
@@ -51,7 +65,11 @@ struct Site {
 impl Site {
     /// Of an origin's captures, the greatest decides. A sixth redirect is an answer to Google, and a failure is not.
     fn rank(&self) -> impl Ord {
-        (self.is_good, self.status == Some(TOO_MANY_REDIRECTS), self.date)
+        (
+            self.is_good,
+            self.status == Some(TOO_MANY_REDIRECTS),
+            self.date,
+        )
     }
 
     fn access(&self, dialect: Dialect) -> Access {
@@ -79,12 +97,20 @@ pub struct Decision<'a> {
 
 impl Decision<'_> {
     pub(crate) fn without_capture(reason: Reason) -> Self {
-        Self { reason, agent: None, captured: None, rule: None, signal: None }
+        Self {
+            reason,
+            agent: None,
+            captured: None,
+            rule: None,
+            signal: None,
+        }
     }
 
     /// The deciding rule or AI-use signal, as written.
     pub fn rule(&self) -> Option<String> {
-        self.signal.clone().or_else(|| self.rule.map(|rule| rule.to_string()))
+        self.signal
+            .clone()
+            .or_else(|| self.rule.map(|rule| rule.to_string()))
     }
 }
 
@@ -99,7 +125,11 @@ pub struct Judge {
 impl Judge {
     /// The captures' bodies must come from this question's [`parse`](Question::parse).
     pub fn new(question: Question, captures: impl IntoIterator<Item = Capture<Parsed>>) -> Self {
-        let Question { agents, uses, parsed } = question;
+        let Question {
+            agents,
+            uses,
+            parsed,
+        } = question;
         drop(parsed);
         let mut sites = HashMap::<Box<str>, Site>::default();
         for capture in captures {
@@ -114,7 +144,11 @@ impl Judge {
                 entry => drop(entry.insert_entry(site)),
             }
         }
-        Self { agents, uses, sites }
+        Self {
+            agents,
+            uses,
+            sites,
+        }
     }
 
     /// How many origins have a capture.
@@ -134,7 +168,10 @@ impl Judge {
         if !first.reason.allows() {
             return first;
         }
-        (1..self.agents.len()).map(decide).find(|decision| !decision.reason.allows()).unwrap_or(first)
+        (1..self.agents.len())
+            .map(decide)
+            .find(|decision| !decision.reason.allows())
+            .unwrap_or(first)
     }
 
     fn site_of(&self, url: &str) -> Result<&Site, Reason> {
@@ -144,19 +181,33 @@ impl Judge {
         // Nearly every URL spells its origin in the one way, which spares parsing the host.
         match self.sites.get(root_of(url).ok_or(Reason::InvalidUrl)?) {
             Some(site) => Ok(site),
-            None => self.sites.get(&*origin_of(url).ok_or(Reason::InvalidUrl)?).ok_or(Reason::NoCapture),
+            None => self
+                .sites
+                .get(&*origin_of(url).ok_or(Reason::InvalidUrl)?)
+                .ok_or(Reason::NoCapture),
         }
     }
 
     #[inline]
     fn decide_for<'a>(&'a self, position: usize, site: &'a Site, url: &str) -> Decision<'a> {
-        let (agent, captured, rules) =
-            (Some(&self.agents[position]), Some(site.date), &site.rules.0[position]);
+        let (agent, captured, rules) = (
+            Some(&self.agents[position]),
+            Some(site.date),
+            &site.rules.0[position],
+        );
         let access = site.access(rules.dialect());
-        let (reason, rule) = access.reason().map_or_else(|| rules.explain(url), |reason| (reason, None));
-        let signal = (reason.allows() && !self.uses.is_empty()).then(|| self.refusal(rules, url)).flatten();
+        let (reason, rule) = access
+            .reason()
+            .map_or_else(|| rules.explain(url), |reason| (reason, None));
+        let signal = (reason.allows() && !self.uses.is_empty())
+            .then(|| self.refusal(rules, url))
+            .flatten();
         Decision {
-            reason: if signal.is_some() { Reason::UseRefused } else { reason },
+            reason: if signal.is_some() {
+                Reason::UseRefused
+            } else {
+                reason
+            },
             agent,
             captured,
             rule,
@@ -167,6 +218,8 @@ impl Judge {
     fn refusal(&self, rules: &Rules, url: &str) -> Option<String> {
         let usage = Usage::of_rules(rules, url);
         let mut signals = self.uses.iter().filter_map(|&what| usage.deciding(what));
-        signals.find(|signal| !signal.allowed).map(|signal| signal.source.clone())
+        signals
+            .find(|signal| !signal.allowed)
+            .map(|signal| signal.source.clone())
     }
 }

@@ -48,26 +48,44 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let catalogue = arguments.catalogue.load()?;
-    let robots = arguments
-        .name
-        .as_deref()
-        .map_or_else(|| Ok(catalogue.robots().iter().collect()), |text| select(&catalogue, text))?;
+    let robots = arguments.name.as_deref().map_or_else(
+        || Ok(catalogue.robots().iter().collect()),
+        |text| select(&catalogue, text),
+    )?;
     let file = arguments
         .robots
         .as_deref()
         .map(|source| robots_source::load_known(source, &arguments.network))
         .transpose()?;
     let admissions = file.map(|file| {
-        admissions(&file.file, &robots.iter().map(|&robot| Agent::from(robot)).collect::<Vec<_>>())
+        admissions(
+            &file.file,
+            &robots
+                .iter()
+                .map(|&robot| Agent::from(robot))
+                .collect::<Vec<_>>(),
+        )
     });
-    let mut rows =
-        Rows::new(arguments.output.format, &COLUMNS[..COLUMNS.len() - usize::from(admissions.is_none())])?;
+    let mut rows = Rows::new(
+        arguments.output.format,
+        &COLUMNS[..COLUMNS.len() - usize::from(admissions.is_none())],
+    )?;
     match (&admissions, &robots[..]) {
         _ if !rows.is_text() => {
             for (position, robot) in robots.iter().enumerate() {
-                let (purposes, admission) =
-                    (purposes(robot), admissions.as_ref().map(|all| all[position].name()));
-                let Robot { name, operator, retired, dialect, hosts, ip_list, .. } = robot;
+                let (purposes, admission) = (
+                    purposes(robot),
+                    admissions.as_ref().map(|all| all[position].name()),
+                );
+                let Robot {
+                    name,
+                    operator,
+                    retired,
+                    dialect,
+                    hosts,
+                    ip_list,
+                    ..
+                } = robot;
                 let (obeys, tokens) = (obeys(robot), header_tokens(robot));
                 rows.write(&[
                     name,
@@ -97,7 +115,13 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
                 ]
             };
             let header = ["Name", "Operator", "Purpose"].map(String::from).to_vec();
-            aligned(&mut rows.out, &[header].into_iter().chain(robots.iter().map(row)).collect::<Vec<_>>())?;
+            aligned(
+                &mut rows.out,
+                &[header]
+                    .into_iter()
+                    .chain(robots.iter().map(row))
+                    .collect::<Vec<_>>(),
+            )?;
         }
     }
     rows.finish()?;
@@ -110,14 +134,20 @@ fn select<'a>(catalogue: &'a Catalogue, text: &str) -> Result<Vec<&'a Robot>> {
     }
     let part = text.to_lowercase();
     let has_part = |robot: &&Robot| {
-        robot.operator.iter().chain([&robot.name]).any(|own| own.to_lowercase().contains(&part))
+        robot
+            .operator
+            .iter()
+            .chain([&robot.name])
+            .any(|own| own.to_lowercase().contains(&part))
     };
     let mut found: Vec<&Robot> = catalogue.robots().iter().filter(has_part).collect();
     found.sort_by_key(|robot| !robot.name.eq_ignore_ascii_case(text));
     match identify(text, catalogue) {
         _ if !found.is_empty() => {}
         Identity::Known(robot) => found.push(robot),
-        Identity::Browser => output::note("that is an ordinary browser's header, or one that passes for it"),
+        Identity::Browser => {
+            output::note("that is an ordinary browser's header, or one that passes for it")
+        }
         Identity::Declared(name) | Identity::Program(name) => {
             output::note(format_args!("{name} is not in the catalogue"))
         }
@@ -126,7 +156,11 @@ fn select<'a>(catalogue: &'a Catalogue, text: &str) -> Result<Vec<&'a Robot>> {
 }
 
 fn purposes(robot: &Robot) -> Vec<&'static str> {
-    robot.purposes.iter().map(|purpose| purpose.name()).collect()
+    robot
+        .purposes
+        .iter()
+        .map(|purpose| purpose.name())
+        .collect()
 }
 
 fn obeys(robot: &Robot) -> Vec<&str> {
@@ -148,7 +182,12 @@ fn header_tokens(robot: &Robot) -> Vec<&str> {
 }
 
 fn details(out: &mut impl Write, robot: &Robot) -> io::Result<()> {
-    writeln!(out, "{}{}", Paint(BOLD, Safe(&robot.name)), if robot.retired { " (retired)" } else { "" })?;
+    writeln!(
+        out,
+        "{}{}",
+        Paint(BOLD, Safe(&robot.name)),
+        if robot.retired { " (retired)" } else { "" }
+    )?;
     let facts = [
         ("operator", robot.operator.clone().unwrap_or_default()),
         ("purpose", purposes(robot).join(", ")),
@@ -166,17 +205,27 @@ fn details(out: &mut impl Write, robot: &Robot) -> io::Result<()> {
         ("IP list", robot.ip_list.clone().unwrap_or_default()),
     ];
     facts.iter().try_for_each(|(what, fact)| {
-        writeln!(out, "  {what:<13}{}", Safe(if fact.is_empty() { "unknown" } else { fact }))
+        writeln!(
+            out,
+            "  {what:<13}{}",
+            Safe(if fact.is_empty() { "unknown" } else { fact })
+        )
     })
 }
 
 fn by_purpose(out: &mut impl Write, robots: &[&Robot], admissions: &[Admission]) -> io::Result<()> {
     let mut groups = BTreeMap::<(bool, Option<Purpose>), BTreeMap<Admission, Vec<&str>>>::new();
-    for (robot, admission) in
-        robots.iter().zip(admissions).filter(|(robot, _)| !robot.retired || robots.len() == 1)
+    for (robot, admission) in robots
+        .iter()
+        .zip(admissions)
+        .filter(|(robot, _)| !robot.retired || robots.len() == 1)
     {
-        for purpose in
-            robot.purposes.iter().copied().map(Some).chain(robot.purposes.is_empty().then_some(None))
+        for purpose in robot
+            .purposes
+            .iter()
+            .copied()
+            .map(Some)
+            .chain(robot.purposes.is_empty().then_some(None))
         {
             groups
                 .entry((purpose.is_none(), purpose))
@@ -187,10 +236,19 @@ fn by_purpose(out: &mut impl Write, robots: &[&Robot], admissions: &[Admission])
         }
     }
     for ((_, purpose), by_admission) in groups {
-        writeln!(out, "{}", Paint(BOLD, purpose.map_or("unknown purpose", Purpose::name)))?;
+        writeln!(
+            out,
+            "{}",
+            Paint(BOLD, purpose.map_or("unknown purpose", Purpose::name))
+        )?;
         for (admission, robots) in by_admission {
             let word = Paint([GOOD, WARN, BAD][admission as usize], admission.name());
-            writeln!(out, "  {word:<9}{:>3}  {}", robots.len(), Safe(names(robots.iter().copied())))?;
+            writeln!(
+                out,
+                "  {word:<9}{:>3}  {}",
+                robots.len(),
+                Safe(names(robots.iter().copied()))
+            )?;
         }
     }
     Ok(())

@@ -13,13 +13,15 @@ use crate::output::{
 };
 
 const COLUMNS: &[&str] = &[
-    "url", "outcome", "status", "index", "follow", "reason", "code", "allowed", "depth", "found_by",
-    "found_on", "title",
+    "url", "outcome", "status", "index", "follow", "reason", "code", "allowed", "depth",
+    "found_by", "found_on", "title",
 ];
 
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  doorsign crawl https://example.com/ --db site.db --max-pages 500\n  \
-    doorsign crawl public --base https://example.com/ --format csv")]
+#[command(
+    after_help = "Examples:\n  doorsign crawl https://example.com/ --db site.db --max-pages 500\n  \
+    doorsign crawl public --base https://example.com/ --format csv"
+)]
 pub struct Arguments {
     /// URLs to start from, or one built site's folder
     #[arg(value_name = "SEED", required = true)]
@@ -34,12 +36,17 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let (source, seeds) = arguments.crawling.source(&arguments.seeds, arguments.agent.as_deref())?;
+    let (source, seeds) = arguments
+        .crawling
+        .source(&arguments.seeds, arguments.agent.as_deref())?;
     let (options, started) = (arguments.crawling.options(), Instant::now());
     let is_stored = options.database.is_some();
     let mut crawl = Crawl::start(source, seeds, options)?;
-    let (progress, mut rows, mut summary) =
-        (Progress::of_crawl(crawl.control()), Rows::new(arguments.output.format, COLUMNS)?, None);
+    let (progress, mut rows, mut summary) = (
+        Progress::of_crawl(crawl.control()),
+        Rows::new(arguments.output.format, COLUMNS)?,
+        None,
+    );
     while let Some(event) = crawl.blocking_next().transpose()? {
         match event {
             Event::Visit(visit) => print(&mut rows, &visit)?,
@@ -69,7 +76,18 @@ fn print(rows: &mut Rows, visit: &Visit) -> io::Result<()> {
     if !rows.is_text() {
         let (index, follow) = (may.map(|may| may.index), may.map(|may| may.follow));
         let title = visit.page.as_ref().and_then(|page| page.title.as_ref());
-        let Visit { url, outcome, status, reason, code, allowed, depth, found_by, found_on, .. } = visit;
+        let Visit {
+            url,
+            outcome,
+            status,
+            reason,
+            code,
+            allowed,
+            depth,
+            found_by,
+            found_on,
+            ..
+        } = visit;
         return rows.write(&[
             &&**url,
             &outcome.name(),
@@ -86,29 +104,67 @@ fn print(rows: &mut Rows, visit: &Visit) -> io::Result<()> {
         ]);
     }
     // These can outnumber the pages, and the summary counts them.
-    if matches!(visit.code, "off-site" | "max-pages" | "max-time" | "max-depth" | "parked" | "not-due") {
+    if matches!(
+        visit.code,
+        "off-site" | "max-pages" | "max-time" | "max-depth" | "parked" | "not-due"
+    ) {
         return Ok(());
     }
-    let outcome = Paint([GOOD, DIM, WARN, BAD, DIM][visit.outcome as usize], visit.outcome.name());
+    let outcome = Paint(
+        [GOOD, DIM, WARN, BAD, DIM][visit.outcome as usize],
+        visit.outcome.name(),
+    );
     let (status, gap) = (
-        visit.status.map_or(String::new(), |status| status.to_string()),
+        visit
+            .status
+            .map_or(String::new(), |status| status.to_string()),
         if visit.reason.is_empty() { "" } else { "  " },
     );
-    writeln!(rows.out, "{outcome:<11}{status:<4}{}{gap}{}", Safe(&visit.url), Paint(DIM, Safe(&visit.reason)))
+    writeln!(
+        rows.out,
+        "{outcome:<11}{status:<4}{}{gap}{}",
+        Safe(&visit.url),
+        Paint(DIM, Safe(&visit.reason))
+    )
 }
 
 fn tell_summary(summary: &Summary, started: Instant, is_stored: bool) {
     let counts: Vec<_> = summary.counts.iter().collect();
     for group in counts.chunk_by(|(one, _), (other, _)| one.0 == other.0) {
-        let codes: Vec<String> = group.iter().map(|((_, code), urls)| format!("{urls} {code}")).collect();
+        let codes: Vec<String> = group
+            .iter()
+            .map(|((_, code), urls)| format!("{urls} {code}"))
+            .collect();
         let total: u64 = group.iter().map(|(_, urls)| **urls).sum();
-        output::note(format_args!("{total} {} ({})", group[0].0.0.name(), codes.join(", ")));
+        output::note(format_args!(
+            "{total} {} ({})",
+            group[0].0.0.name(),
+            codes.join(", ")
+        ));
     }
     let Some(stop) = summary.stop else {
-        return output::note(format_args!("finished in {:.1} s", started.elapsed().as_secs_f64()));
+        return output::note(format_args!(
+            "finished in {:.1} s",
+            started.elapsed().as_secs_f64()
+        ));
     };
-    let next = if is_stored { "the same command resumes it" } else { "with --db it could be resumed" };
-    let or_wait = if stop == Stop::Parked { " later, and --max-wait allows longer waits" } else { "" };
-    let left = if summary.waiting == 0 { "its sitemaps".to_owned() } else { count(summary.waiting, "URL") };
-    output::note(format_args!("{}, with {left} left; {next}{or_wait}", stop.describe().1));
+    let next = if is_stored {
+        "the same command resumes it"
+    } else {
+        "with --db it could be resumed"
+    };
+    let or_wait = if stop == Stop::Parked {
+        " later, and --max-wait allows longer waits"
+    } else {
+        ""
+    };
+    let left = if summary.waiting == 0 {
+        "its sitemaps".to_owned()
+    } else {
+        count(summary.waiting, "URL")
+    };
+    output::note(format_args!(
+        "{}, with {left} left; {next}{or_wait}",
+        stop.describe().1
+    ));
 }

@@ -14,8 +14,10 @@ use crate::output::{self, FormatOption, Notes, Rows, count, differences};
 use crate::{Outcome, robots_source};
 
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  doorsign diff https://example.com/robots.txt robots.txt\n  \
-    doorsign diff old.txt new.txt --urls pages.csv --agent Googlebot")]
+#[command(
+    after_help = "Examples:\n  doorsign diff https://example.com/robots.txt robots.txt\n  \
+    doorsign diff old.txt new.txt --urls pages.csv --agent Googlebot"
+)]
 pub struct Arguments {
     /// The file as it is
     #[arg(value_name = "OLD")]
@@ -37,8 +39,9 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let piped =
-        [Path::new(&arguments.old), Path::new(&arguments.new)].into_iter().chain(arguments.urls.as_deref());
+    let piped = [Path::new(&arguments.old), Path::new(&arguments.new)]
+        .into_iter()
+        .chain(arguments.urls.as_deref());
     ensure!(
         piped.filter(|path| *path == Path::new("-")).count() < 2,
         "standard input can hold only one of the files"
@@ -46,7 +49,9 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let old = robots_source::load_known(&arguments.old, &arguments.network)?;
     let new = robots_source::load_known(&arguments.new, &arguments.network)?;
     let files = [&old.file, &new.file];
-    let robots = arguments.agents.or_named(robots_to_compare(&old.file, &new.file))?;
+    let robots = arguments
+        .agents
+        .or_named(robots_to_compare(&old.file, &new.file))?;
     let agents: Vec<Agent> = robots.iter().map(|named| named.agent.clone()).collect();
     let diff = doorsign_lint::diff(files[0], files[1], &agents);
     if diff.is_empty() && old.file.body() != new.file.body() {
@@ -56,8 +61,16 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let mut rows = Rows::new(arguments.output.format, differences::COLUMNS)?;
     let typed: Vec<String> = robots.iter().map(|named| named.typed.clone()).collect();
     let outcome = match &arguments.urls {
-        Some(list) => real_urls(&mut rows, arguments.table.open(list)?, files, &robots, &diff)?,
-        None if rows.is_text() => differences::text(&mut rows.out, &diff, &typed).map(|()| Outcome::Fine)?,
+        Some(list) => real_urls(
+            &mut rows,
+            arguments.table.open(list)?,
+            files,
+            &robots,
+            &diff,
+        )?,
+        None if rows.is_text() => {
+            differences::text(&mut rows.out, &diff, &typed).map(|()| Outcome::Fine)?
+        }
         None => differences::rows(&mut rows, &diff, &typed).map(|()| Outcome::Fine)?,
     };
     rows.finish()?;
@@ -82,33 +95,54 @@ fn real_urls(
     diff: &Diff,
 ) -> Result<Outcome> {
     // For every other robot it is proved that no URL changes.
-    let affected = diff.differences.iter().flat_map(|difference| &difference.robots);
-    let affected: Vec<(&NamedAgent, [Rules; 2])> =
-        affected.map(|&at| (&robots[at], files.map(|file| file.rules(&robots[at].agent)))).collect();
-    let (name, mut errors, mut listed, mut changed) = (table.name().to_owned(), Notes::default(), 0u64, 0u64);
+    let affected = diff
+        .differences
+        .iter()
+        .flat_map(|difference| &difference.robots);
+    let affected: Vec<(&NamedAgent, [Rules; 2])> = affected
+        .map(|&at| (&robots[at], files.map(|file| file.rules(&robots[at].agent))))
+        .collect();
+    let (name, mut errors, mut listed, mut changed) =
+        (table.name().to_owned(), Notes::default(), 0u64, 0u64);
     table.for_each_row(|row| {
         let is_url = |url: &str| url.starts_with('/') || url.contains("://");
         let url = row.key().and_then(|url| {
-            if is_url(&url) { Ok(url) } else { Err(format!("{url:?} is not a URL or a path")) }
+            if is_url(&url) {
+                Ok(url)
+            } else {
+                Err(format!("{url:?} is not a URL or a path"))
+            }
         });
-        let Ok(url) = url.map_err(|cause| errors.bad_row(&name, row.line, cause)) else { return Ok(()) };
+        let Ok(url) = url.map_err(|cause| errors.bad_row(&name, row.line, cause)) else {
+            return Ok(());
+        };
         let mut changes: Vec<(Change, Vec<&str>)> = Vec::new();
-        for (robot, rules) in affected.iter().filter(|(_, [old, new])| old.allows(&*url) != new.allows(&*url))
+        for (robot, rules) in affected
+            .iter()
+            .filter(|(_, [old, new])| old.allows(&*url) != new.allows(&*url))
         {
-            let [old, new] = rules.each_ref().map(|rules| Decision::from(rules.check(&*url)));
-            let change = Change::Verdict { path: url.to_string(), old, new };
+            let [old, new] = rules
+                .each_ref()
+                .map(|rules| Decision::from(rules.check(&*url)));
+            let change = Change::Verdict {
+                path: url.to_string(),
+                old,
+                new,
+            };
             match changes.iter_mut().find(|(known, _)| *known == change) {
                 Some((_, names)) => names.push(&robot.typed),
                 None => changes.push((change, vec![&robot.typed])),
             }
         }
         (listed, changed) = (listed + 1, changed + u64::from(!changes.is_empty()));
-        changes.iter().try_for_each(|(change, names)| match rows.is_text() {
-            true => differences::listed_url(&mut rows.out, change, names),
-            false => names
-                .iter()
-                .try_for_each(|name| differences::row(rows, Some(name), change, UrlSource::UsersList)),
-        })
+        changes
+            .iter()
+            .try_for_each(|(change, names)| match rows.is_text() {
+                true => differences::listed_url(&mut rows.out, change, names),
+                false => names.iter().try_for_each(|name| {
+                    differences::row(rows, Some(name), change, UrlSource::UsersList)
+                }),
+            })
     })?;
     rows.out.flush()?;
     let rest = if diff.is_empty() {
@@ -116,6 +150,9 @@ fn real_urls(
     } else {
         "without --urls, diff shows all that differs"
     };
-    output::note(format_args!("{changed} of {} changed; {rest}", count(listed, "URL")));
+    output::note(format_args!(
+        "{changed} of {} changed; {rest}",
+        count(listed, "URL")
+    ));
     Ok(errors.outcome())
 }

@@ -34,7 +34,10 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let (origins, mut notes) = (origins(arguments)?, Notes::default());
-    let gate = arguments.network.gate([]).crowd(arguments.concurrency.into(), arguments.per_address.into());
+    let gate = arguments
+        .network
+        .gate([])
+        .crowd(arguments.concurrency.into(), arguments.per_address.into());
     let network = Network::new(gate)?;
     let fetch = Fetch::open(&arguments.out, |damage| notes.tell(output::warning, damage))?;
     let (known, due): (Vec<_>, Vec<_>) = origins.into_iter().partition(|origin| fetch.has(origin));
@@ -45,16 +48,25 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         done.fetch_add(1, Relaxed);
         *tally.entry(fetched).or_default() += 1;
         if let Some(error) = robots.failure() {
-            notes.tell(output::warning, format_args!("{}: {}", robots.url, Network::advice(&error)));
+            notes.tell(
+                output::warning,
+                format_args!("{}: {}", robots.url, Network::advice(&error)),
+            );
         }
     }))?;
     drop(progress);
 
-    let mut parts: Vec<_> =
-        tally.iter().map(|(&fetched, origins)| format!("{origins} {}", phrase(fetched))).collect();
+    let mut parts: Vec<_> = tally
+        .iter()
+        .map(|(&fetched, origins)| format!("{origins} {}", phrase(fetched)))
+        .collect();
     parts.extend((!known.is_empty()).then(|| format!("{} recorded already", known.len())));
     let origins = count(known.len() + due.len(), "origin");
-    output::note(format_args!("wrote {}; {origins}: {}", arguments.out.display(), parts.join(", ")));
+    output::note(format_args!(
+        "wrote {}; {origins}: {}",
+        arguments.out.display(),
+        parts.join(", ")
+    ));
     if let Some(&origins) = tally.get(&Fetched::NotAsked) {
         bail!(
             "{} could not be asked, and nothing is recorded of that; the warnings give the causes, and the same command asks again",
@@ -66,18 +78,25 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
 
 fn origins(arguments: &Arguments) -> Result<LinkedHashSet<String>> {
     let mut table = arguments.table.open(&arguments.urls)?;
-    let (name, mut origins, mut bad_rows) = (table.name().to_owned(), LinkedHashSet::new(), Notes::default());
+    let (name, mut origins, mut bad_rows) = (
+        table.name().to_owned(),
+        LinkedHashSet::new(),
+        Notes::default(),
+    );
     table.for_each_row(|row| {
         let url = row.key();
         if !url
             .as_deref()
             .is_ok_and(|url| doorsign_gate::root_of(url).is_some_and(|root| origins.contains(root)))
         {
-            match url.and_then(|url| origin_of(&url).ok_or_else(|| "not an http or https URL".to_owned())) {
+            match url.and_then(|url| {
+                origin_of(&url).ok_or_else(|| "not an http or https URL".to_owned())
+            }) {
                 Ok(origin) => drop(origins.replace(origin)),
-                Err(cause) => {
-                    bad_rows.tell(output::warning, format_args!("{name}, line {}: {cause}", row.line))
-                }
+                Err(cause) => bad_rows.tell(
+                    output::warning,
+                    format_args!("{name}, line {}: {cause}", row.line),
+                ),
             }
         }
         anyhow::Ok(())

@@ -46,7 +46,10 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    output::refuse_overwriting(arguments.out.as_deref().or(arguments.update.as_deref()), &arguments.policy)?;
+    output::refuse_overwriting(
+        arguments.out.as_deref().or(arguments.update.as_deref()),
+        &arguments.policy,
+    )?;
     let mut policy = match &arguments.policy {
         Some(path) => Policy::from_toml(&doorsign_files::read_text(path)?)
             .map_err(|cause| anyhow!("{}, {cause}", path.display()))?,
@@ -58,7 +61,10 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     policy.sitemaps.extend_from_slice(&arguments.sitemaps);
     policy.signals.extend_from_slice(&arguments.signals);
     policy.licenses.extend_from_slice(&arguments.licenses);
-    policy.crawl_delay = arguments.crawl_delay.map(|delay| delay.as_secs_f64()).or(policy.crawl_delay);
+    policy.crawl_delay = arguments
+        .crawl_delay
+        .map(|delay| delay.as_secs_f64())
+        .or(policy.crawl_delay);
     let written = match &arguments.update {
         Some(path) if path.exists() => {
             let existing = doorsign_files::read_raw_limited(path, MAX_FILE_BYTES)?;

@@ -30,8 +30,10 @@ use clap::{Parser, Subcommand};
 /// Reads the signs that sites put up for robots, and says what they mean.
 #[derive(Parser)]
 #[command(name = "doorsign", version, max_term_width = 110)]
-#[command(after_help = "Example:\n  doorsign check /admin/ --robots robots.txt --agent Googlebot\n\n\
-    Exit status: 0 fine; 1 something was denied, found or differs; 2 could not run;\n141 the reader of a verdict left before the end.")]
+#[command(
+    after_help = "Example:\n  doorsign check /admin/ --robots robots.txt --agent Googlebot\n\n\
+    Exit status: 0 fine; 1 something was denied, found or differs; 2 could not run;\n141 the reader of a verdict left before the end."
+)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -107,7 +109,11 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
     // If their reader leaves early, these must not exit as if all had been found fine.
     let judges = matches!(
         arguments.command,
-        Command::Check(_) | Command::Page(_) | Command::Lint(_) | Command::Diff(_) | Command::Audit(_)
+        Command::Check(_)
+            | Command::Page(_)
+            | Command::Lint(_)
+            | Command::Diff(_)
+            | Command::Audit(_)
     );
     let result = match arguments.command {
         Command::Check(arguments) => check::run(&arguments),

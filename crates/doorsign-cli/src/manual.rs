@@ -44,10 +44,13 @@ pub fn man(arguments: &Man) -> Result<Outcome> {
         output::print(&page)?;
         return Ok(Outcome::Fine);
     };
-    let written =
-        std::fs::create_dir_all(folder).and_then(|()| clap_mangen::generate_to(definitions(), folder));
+    let written = std::fs::create_dir_all(folder)
+        .and_then(|()| clap_mangen::generate_to(definitions(), folder));
     written.map_err(doorsign_files::naming(folder, "write"))?;
-    output::note(format_args!("wrote the manual pages into {}", folder.display()));
+    output::note(format_args!(
+        "wrote the manual pages into {}",
+        folder.display()
+    ));
     Ok(Outcome::Fine)
 }
 
@@ -55,11 +58,24 @@ pub fn man(arguments: &Man) -> Result<Outcome> {
 fn every_command_has_an_example_and_each_letter_one_meaning() {
     let (mut commands, mut letters) = (vec![definitions()], std::collections::HashMap::new());
     while let Some(command) = commands.pop() {
-        let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
-        assert!(command.has_subcommands() || help.contains("Example"), "{command}");
-        for option in command.get_arguments().filter(|option| option.get_short().is_some()) {
+        let help = command
+            .get_after_help()
+            .map(ToString::to_string)
+            .unwrap_or_default();
+        assert!(
+            command.has_subcommands() || help.contains("Example"),
+            "{command}"
+        );
+        for option in command
+            .get_arguments()
+            .filter(|option| option.get_short().is_some())
+        {
             let name = option.get_long().map(str::to_owned);
-            assert_eq!(*letters.entry(option.get_short()).or_insert(name.clone()), name, "{command}");
+            assert_eq!(
+                *letters.entry(option.get_short()).or_insert(name.clone()),
+                name,
+                "{command}"
+            );
         }
         commands.extend(command.get_subcommands().cloned());
     }

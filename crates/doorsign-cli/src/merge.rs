@@ -11,8 +11,10 @@ use doorsign_lint::{Author, merge};
 use crate::{Outcome, options, output, robots_source};
 
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  doorsign merge public --root root.txt --out public/robots.txt\n  \
-    doorsign merge --root root.txt --from /~ann/=/home/ann/public_html/robots.txt")]
+#[command(
+    after_help = "Examples:\n  doorsign merge public --root root.txt --out public/robots.txt\n  \
+    doorsign merge --root root.txt --from /~ann/=/home/ann/public_html/robots.txt"
+)]
 pub struct Arguments {
     /// The site's folder. Each robots.txt in a folder below it is an author's
     #[arg(required_unless_present = "from")]
@@ -39,27 +41,41 @@ fn mounted(text: &str) -> Result<(String, PathBuf), &'static str> {
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let read = |path: &Path| robots_source::read(path).map(RobotsTxt::parse);
-    let root = arguments
-        .root
-        .clone()
-        .or_else(|| Some(arguments.folder.as_ref()?.join("robots.txt")).filter(|path| path.exists()));
+    let root = arguments.root.clone().or_else(|| {
+        Some(arguments.folder.as_ref()?.join("robots.txt")).filter(|path| path.exists())
+    });
     let mut files = arguments.from.clone();
     if let Some(folder) = &arguments.folder {
-        let found = SiteFolder::open(folder)?
-            .files(|file| file.file_name().is_some_and(|name| name.eq_ignore_ascii_case("robots.txt")))?;
+        let found = SiteFolder::open(folder)?.files(|file| {
+            file.file_name()
+                .is_some_and(|name| name.eq_ignore_ascii_case("robots.txt"))
+        })?;
         files.extend(
-            found.into_iter().filter_map(|(path, file)| Some((path.rsplit_once('/')?.0.to_owned(), file))),
+            found
+                .into_iter()
+                .filter_map(|(path, file)| Some((path.rsplit_once('/')?.0.to_owned(), file))),
         );
     }
     output::refuse_overwriting(
         arguments.out.as_deref(),
         root.iter().chain(files.iter().map(|(_, file)| file)),
     )
-    .map_err(|cause| anyhow!("{cause}, or keep the site's own rules elsewhere and name them with --root"))?;
-    let authors = files.iter().map(|(folder, file)| Ok(Author { folder: folder.clone(), file: read(file)? }));
+    .map_err(|cause| {
+        anyhow!("{cause}, or keep the site's own rules elsewhere and name them with --root")
+    })?;
+    let authors = files.iter().map(|(folder, file)| {
+        Ok(Author {
+            folder: folder.clone(),
+            file: read(file)?,
+        })
+    });
     let root = root.map_or_else(|| Ok(RobotsTxt::parse("")), |path| read(&path))?;
-    let written = merge(&root, &authors.collect::<Result<Vec<_>>>()?, arguments.base.as_ref())
-        .map_err(anyhow::Error::msg)?;
+    let written = merge(
+        &root,
+        &authors.collect::<Result<Vec<_>>>()?,
+        arguments.base.as_ref(),
+    )
+    .map_err(anyhow::Error::msg)?;
     output::deliver(&written, arguments.out.as_deref())?;
     Ok(Outcome::Fine)
 }

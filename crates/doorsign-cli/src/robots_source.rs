@@ -20,22 +20,42 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 fn misreading(file: &RobotsTxt) -> Option<String> {
     let is_lost = |record: &Record| match record.key() {
         Key::Malformed => true,
-        Key::Unknown => !record.name().bytes().all(|byte| byte.is_ascii_graphic() || byte == b' '),
-        Key::Allow | Key::Disallow => record.lacks_slash() || str::from_utf8(record.value_bytes()).is_err(),
+        Key::Unknown => !record
+            .name()
+            .bytes()
+            .all(|byte| byte.is_ascii_graphic() || byte == b' '),
+        Key::Allow | Key::Disallow => {
+            record.lacks_slash() || str::from_utf8(record.value_bytes()).is_err()
+        }
         _ => false,
     };
     let what = match file.body() {
-        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => "it is UTF-16, in which Google finds no rules".to_owned(),
-        _ => format!("robots cannot use line {} as it stands", file.records().find(is_lost)?.line()),
+        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => {
+            "it is UTF-16, in which Google finds no rules".to_owned()
+        }
+        _ => format!(
+            "robots cannot use line {} as it stands",
+            file.records().find(is_lost)?.line()
+        ),
     };
     Some(what + "; `doorsign lint` says how to mend it")
 }
 
 /// Reads the file, or fetches the URL. A site's own robots.txt may turn out to be missing or unreachable.
 pub fn load(source: &str, options: &NetworkOptions) -> Result<Arc<Robots>> {
-    let local = |url, body: &[u8]| Arc::new(Robots::local(url, Answer::Status(200), body, &Agent::unnamed()));
+    let local = |url, body: &[u8]| {
+        Arc::new(Robots::local(
+            url,
+            Answer::Status(200),
+            body,
+            &Agent::unnamed(),
+        ))
+    };
     let Some(url) = as_url(source)? else {
-        return Ok(local(Url::parse("file:///robots.txt")?, &read(Path::new(source))?));
+        return Ok(local(
+            Url::parse("file:///robots.txt")?,
+            &read(Path::new(source))?,
+        ));
     };
     let network = options.connect([&url])?;
     if is_sites_own(&url) {
@@ -79,6 +99,8 @@ pub fn load_known(source: &str, options: &NetworkOptions) -> Result<Arc<Robots>>
     if let Some(failure) = robots.failure() {
         anyhow::bail!("{source}: {}", Network::advice(&failure));
     }
-    caveat(source, &robots).into_iter().for_each(|(tell, caveat)| tell(caveat));
+    caveat(source, &robots)
+        .into_iter()
+        .for_each(|(tell, caveat)| tell(caveat));
     Ok(robots)
 }

@@ -35,15 +35,25 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let index = Index::open(&arguments.db)?;
     if let Some(url) = &arguments.cached {
-        let text = index.cached(url)?.map_err(|cause| anyhow!("{url}: {cause}"))?;
+        let text = index
+            .cached(url)?
+            .map_err(|cause| anyhow!("{url}: {cause}"))?;
         let mut rows = Rows::new(arguments.output.format, &["url", "text"])?;
         match rows.is_text() {
-            true => text.lines().try_for_each(|line| writeln!(rows.out, "{}", Safe(line)))?,
+            true => text
+                .lines()
+                .try_for_each(|line| writeln!(rows.out, "{}", Safe(line)))?,
             false => rows.write(&[url, &text])?,
         }
         return Ok(rows.finish().map(|()| Outcome::Fine)?);
     }
-    let query = arguments.query.iter().chain(&arguments.more).cloned().collect::<Vec<_>>().join(" ");
+    let query = arguments
+        .query
+        .iter()
+        .chain(&arguments.more)
+        .cloned()
+        .collect::<Vec<_>>()
+        .join(" ");
     let hits = index.search(&query, arguments.limit.saturating_add(1))?;
     let mut rows = Rows::new(arguments.output.format, &["url", "title", "snippet"])?;
     for hit in hits.iter().take(arguments.limit) {

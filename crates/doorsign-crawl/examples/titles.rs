@@ -6,7 +6,11 @@ use futures_util::TryStreamExt;
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let seed = parse_url(&std::env::args().nth(1).ok_or("give the URL to start from")?)?;
+    let seed = parse_url(
+        &std::env::args()
+            .nth(1)
+            .ok_or("give the URL to start from")?,
+    )?;
     let gate = Gate::builder("TitleBot/1.0").trust(&seed).build()?;
     let mut options = Options::default();
     options.max_pages = Some(50);
@@ -14,7 +18,12 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut crawl = Crawl::start(Source::Web(gate), vec![seed], options)?;
     while let Some(event) = crawl.try_next().await? {
         match event {
-            Event::Visit(Visit { url, page: Some(page), permissions: Some(may), .. }) if may.index => {
+            Event::Visit(Visit {
+                url,
+                page: Some(page),
+                permissions: Some(may),
+                ..
+            }) if may.index => {
                 println!("{url} {:?}", page.title.unwrap_or_default());
             }
             Event::Note(note) => eprintln!("{note}"),

@@ -102,7 +102,15 @@ impl FoundBy {
 
     /// In lower case.
     pub fn name(self) -> &'static str {
-        ["seed", "link", "sitemap", "visit-line", "redirect", "canonical", "clean-param"][self as usize]
+        [
+            "seed",
+            "link",
+            "sitemap",
+            "visit-line",
+            "redirect",
+            "canonical",
+            "clean-param",
+        ][self as usize]
     }
 }
 
@@ -127,7 +135,10 @@ impl Stop {
             Self::MaxPages => ("max-pages", "the crawl reached its limit of pages"),
             Self::MaxTime => ("max-time", "the crawl reached its time limit"),
             Self::Interrupted => ("interrupted", "the crawl was interrupted"),
-            Self::Parked => ("parked", "a host is down, or asked for a longer wait than is allowed"),
+            Self::Parked => (
+                "parked",
+                "a host is down, or asked for a longer wait than is allowed",
+            ),
         }
     }
 }

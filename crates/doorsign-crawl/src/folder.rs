@@ -41,8 +41,18 @@ impl Folder {
         let mut base = base.cloned().or_else(named).ok_or_else(unknown)?;
         base.set_path(&format!("{}/", base.path().trim_end_matches('/')));
         let robots_url = base.join("/robots.txt").map_err(io::Error::other)?;
-        let robots = Arc::new(Robots::local(robots_url, Answer::Status(status), &body, &agent));
-        Ok(Self { files, base, robots, agent })
+        let robots = Arc::new(Robots::local(
+            robots_url,
+            Answer::Status(status),
+            &body,
+            &agent,
+        ));
+        Ok(Self {
+            files,
+            base,
+            robots,
+            agent,
+        })
     }
 
     /// The address of the folder itself.
@@ -52,20 +62,26 @@ impl Folder {
 
     /// `None` for a URL that the folder does not stand for.
     pub(crate) fn locate(&self, url: &Url) -> Option<Located> {
-        let path =
-            url.path().strip_prefix(self.base.path()).filter(|_| url.origin() == self.base.origin())?;
+        let path = url
+            .path()
+            .strip_prefix(self.base.path())
+            .filter(|_| url.origin() == self.base.origin())?;
         Some(self.files.locate(path))
     }
 
     /// What a request for the URL would find, if the rules let it be made.
     pub(crate) fn find(&self, url: &Url, ignore_robots: bool) -> Result<Located, Error> {
-        (!ignore_robots).then(|| self.robots.admit(url.as_str())).transpose()?;
-        self.locate(url).ok_or_else(|| Error::Network("it lies outside the folder".to_owned()))
+        (!ignore_robots)
+            .then(|| self.robots.admit(url.as_str()))
+            .transpose()?;
+        self.locate(url)
+            .ok_or_else(|| Error::Network("it lies outside the folder".to_owned()))
     }
 
     pub(crate) fn pages(&self) -> io::Result<Vec<(Url, PathBuf)>> {
-        let address =
-            |(path, file): (String, PathBuf)| Some((self.base.join(&format!("./{path}")).ok()?, file));
+        let address = |(path, file): (String, PathBuf)| {
+            Some((self.base.join(&format!("./{path}")).ok()?, file))
+        };
         Ok(self
             .files
             .files(|file| matches!(media_type(file), "text/html" | "application/xhtml+xml"))?

@@ -31,12 +31,19 @@ impl Earlier {
         }
         let age = now - self.fetched_at;
         let is_within = |period: Option<i64>| period.is_some_and(|period| age < period);
-        let asked =
-            rules.records().revisit_after().map(|period| period.as_secs() as i64).max(self.revisit_after);
+        let asked = rules
+            .records()
+            .revisit_after()
+            .map(|period| period.as_secs() as i64)
+            .max(self.revisit_after);
         match &self.listed {
             (Some(lastmod), _) => {
                 // A bare date covers a whole day, in an unknown zone.
-                let leeway = if lastmod.as_str().contains('T') { 0 } else { 2 * DAY };
+                let leeway = if lastmod.as_str().contains('T') {
+                    0
+                } else {
+                    2 * DAY
+                };
                 let is_same = self.lastmod.as_deref() == Some(lastmod.as_str());
                 if is_same && lastmod.timestamp().as_second() + leeway < self.fetched_at {
                     return Some("its lastmod has not changed");
@@ -46,8 +53,11 @@ impl Earlier {
             _ if asked.is_some() => is_within(asked).then_some("Revisit-after has not passed"),
             (None, frequency) => {
                 // Even a page that never changes can be taken down.
-                let period = frequency
-                    .map(|frequency| frequency.period().map_or(365 * DAY, |period| period.as_secs() as i64));
+                let period = frequency.map(|frequency| {
+                    frequency
+                        .period()
+                        .map_or(365 * DAY, |period| period.as_secs() as i64)
+                });
                 is_within(period).then_some("its changefreq has not passed")
             }
         }

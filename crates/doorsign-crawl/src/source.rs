@@ -44,7 +44,9 @@ fn local(error: std::io::Error) -> Error {
 }
 
 fn cannot_spool(error: std::io::Error) -> Error {
-    Error::Local(format!("cannot keep the sitemap in a temporary file: {error}; check TMPDIR"))
+    Error::Local(format!(
+        "cannot keep the sitemap in a temporary file: {error}; check TMPDIR"
+    ))
 }
 
 impl Source {
@@ -73,24 +75,41 @@ impl Source {
     ) -> Result<Fetched, Error> {
         match self {
             Self::Web(gate) => {
-                let conditions = [(IF_NONE_MATCH, ask.etag), (IF_MODIFIED_SINCE, ask.last_modified)];
-                let conditions =
-                    conditions.into_iter().filter_map(|(name, value)| Some((name, value?.parse().ok()?)));
-                let request =
-                    conditions.fold(gate.get(url), |request, (name, value)| request.header(name, value));
+                let conditions = [
+                    (IF_NONE_MATCH, ask.etag),
+                    (IF_MODIFIED_SINCE, ask.last_modified),
+                ];
+                let conditions = conditions
+                    .into_iter()
+                    .filter_map(|(name, value)| Some((name, value?.parse().ok()?)));
+                let request = conditions.fold(gate.get(url), |request, (name, value)| {
+                    request.header(name, value)
+                });
                 let response = request.ignore_robots(ask.ignore_robots).send().await?;
-                let (status, headers, redirect) =
-                    (response.status(), response.header_pairs(), response.redirect().transpose()?);
+                let (status, headers, redirect) = (
+                    response.status(),
+                    response.header_pairs(),
+                    response.redirect().transpose()?,
+                );
                 let body = if wanted(status, &headers) {
                     response.body(MAX_PAGE_BYTES + 1).await?.bytes
                 } else {
                     Vec::new()
                 };
-                Ok(Fetched { status, headers, redirect, body })
+                Ok(Fetched {
+                    status,
+                    headers,
+                    redirect,
+                    body,
+                })
             }
             Self::Folder(folder) => {
-                let mut fetched =
-                    Fetched { status: 404, headers: Vec::new(), redirect: None, body: Vec::new() };
+                let mut fetched = Fetched {
+                    status: 404,
+                    headers: Vec::new(),
+                    redirect: None,
+                    body: Vec::new(),
+                };
                 match folder.find(url, ask.ignore_robots)? {
                     Located::File(file) => {
                         (fetched.status, fetched.headers) =
@@ -101,7 +120,10 @@ impl Source {
                     }
                     Located::NeedsSlash => {
                         fetched.status = 301;
-                        fetched.redirect.insert(url.clone()).set_path(&format!("{}/", url.path()));
+                        fetched
+                            .redirect
+                            .insert(url.clone())
+                            .set_path(&format!("{}/", url.path()));
                     }
                     Located::Missing => {}
                 }
@@ -120,11 +142,17 @@ impl Source {
     ) -> Result<(Url, u16, Box<dyn Read + Send>), Error> {
         match self {
             Self::Web(gate) => {
-                let mut response =
-                    gate.get(url).ignore_robots(ignore_robots).patience(4).follow_redirects().await?;
+                let mut response = gate
+                    .get(url)
+                    .ignore_robots(ignore_robots)
+                    .patience(4)
+                    .follow_redirects()
+                    .await?;
                 let (mut spool, mut length) = (tempfile::spooled_tempfile(1 << 20), 0);
                 while length <= MAX_BYTES && response.status() < 300 {
-                    let Some(chunk) = response.chunk().await? else { break };
+                    let Some(chunk) = response.chunk().await? else {
+                        break;
+                    };
                     spool.write_all(&chunk).map_err(cannot_spool)?;
                     length += chunk.len();
                 }
@@ -132,7 +160,9 @@ impl Source {
                 Ok((response.url().clone(), response.status(), Box::new(spool)))
             }
             Self::Folder(folder) => match folder.find(url, ignore_robots)? {
-                Located::File(file) => Ok((url.clone(), 200, Box::new(File::open(file).map_err(local)?))),
+                Located::File(file) => {
+                    Ok((url.clone(), 200, Box::new(File::open(file).map_err(local)?)))
+                }
                 _ => Ok((url.clone(), 404, Box::new(std::io::empty()))),
             },
         }

@@ -27,9 +27,16 @@ impl AtomicFile {
             if old.as_ref().is_some_and(|old| !old.is_file()) {
                 return Err(io::Error::other("it is not an ordinary file"));
             }
-            let file = builder.prefix(".doorsign-").tempfile_in(path.parent().unwrap_or(&path))?;
-            old.map_or(Ok(()), |old| file.as_file().set_permissions(old.permissions()))?;
-            Ok(Self { file: BufWriter::with_capacity(1 << 16, file), path })
+            let file = builder
+                .prefix(".doorsign-")
+                .tempfile_in(path.parent().unwrap_or(&path))?;
+            old.map_or(Ok(()), |old| {
+                file.as_file().set_permissions(old.permissions())
+            })?;
+            Ok(Self {
+                file: BufWriter::with_capacity(1 << 16, file),
+                path,
+            })
         };
         create().map_err(naming(path, "write"))
     }
@@ -37,24 +44,34 @@ impl AtomicFile {
     /// Makes sure that the bytes are on disk, so that [`commit`](Self::commit) has only to rename.
     pub fn sync(&mut self) -> io::Result<()> {
         self.flush()?;
-        self.file.get_ref().as_file().sync_all().map_err(naming(&self.path, "write"))
+        self.file
+            .get_ref()
+            .as_file()
+            .sync_all()
+            .map_err(naming(&self.path, "write"))
     }
 
     /// Puts the file in its place.
     pub fn commit(mut self) -> io::Result<()> {
         self.sync()?;
         let persisted = self.file.into_parts().0.persist(&self.path);
-        persisted.map(drop).map_err(|failure| naming(&self.path, "write")(failure.error))
+        persisted
+            .map(drop)
+            .map_err(|failure| naming(&self.path, "write")(failure.error))
     }
 }
 
 impl Write for AtomicFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.file.write(bytes).map_err(|error| naming(&self.path, "write")(error))
+        self.file
+            .write(bytes)
+            .map_err(|error| naming(&self.path, "write")(error))
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.file.flush().map_err(|error| naming(&self.path, "write")(error))
+        self.file
+            .flush()
+            .map_err(|error| naming(&self.path, "write")(error))
     }
 }
 

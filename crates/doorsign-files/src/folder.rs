@@ -43,14 +43,24 @@ pub fn media_type(file: &Path) -> &'static str {
 impl SiteFolder {
     /// Fails if there is no such folder.
     pub fn open(root: &Path) -> io::Result<Self> {
-        root.read_dir().and_then(|_| root.canonicalize()).map(Self).map_err(naming(root, "read"))
+        root.read_dir()
+            .and_then(|_| root.canonicalize())
+            .map(Self)
+            .map_err(naming(root, "read"))
     }
 
     /// Finds a URL path, given without its leading slash. `about` may be `about.html`. Nothing outside is found.
     pub fn locate(&self, url_path: &str) -> Located {
-        let path = self.0.join(percent_decode_str(url_path).decode_utf8_lossy().trim_start_matches('/'));
+        let path = self.0.join(
+            percent_decode_str(url_path)
+                .decode_utf8_lossy()
+                .trim_start_matches('/'),
+        );
         let file = |path: PathBuf| {
-            path.canonicalize().ok().filter(|real| real.starts_with(&self.0) && real.is_file()).map(|_| path)
+            path.canonicalize()
+                .ok()
+                .filter(|real| real.starts_with(&self.0) && real.is_file())
+                .map(|_| path)
         };
         let index = || INDEX_PAGES.iter().find_map(|name| file(path.join(name)));
         if url_path.is_empty() || url_path.ends_with('/') {
@@ -58,8 +68,12 @@ impl SiteFolder {
         }
         let mut page = path.clone().into_os_string();
         page.push(".html");
-        let found = file(path.clone()).or_else(|| file(page.into())).map(Located::File);
-        found.or_else(|| index().map(|_| Located::NeedsSlash)).unwrap_or(Located::Missing)
+        let found = file(path.clone())
+            .or_else(|| file(page.into()))
+            .map(Located::File);
+        found
+            .or_else(|| index().map(|_| Located::NeedsSlash))
+            .unwrap_or(Located::Missing)
     }
 
     /// Each wanted file with its URL path, less the leading slash. Hidden files and links that lead outside are left out.
@@ -68,9 +82,20 @@ impl SiteFolder {
             entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
         };
         let mut files = Vec::new();
-        for entry in walkdir::WalkDir::new(&self.0).sort_by_file_name().into_iter().filter_entry(visible) {
-            let path = entry.map_err(io::Error::from).map_err(naming(&self.0, "read"))?.into_path();
-            let names = path.strip_prefix(&self.0).unwrap_or(&path).iter().map(|name| name.to_string_lossy());
+        for entry in walkdir::WalkDir::new(&self.0)
+            .sort_by_file_name()
+            .into_iter()
+            .filter_entry(visible)
+        {
+            let path = entry
+                .map_err(io::Error::from)
+                .map_err(naming(&self.0, "read"))?
+                .into_path();
+            let names = path
+                .strip_prefix(&self.0)
+                .unwrap_or(&path)
+                .iter()
+                .map(|name| name.to_string_lossy());
             let segment = |name: &str| {
                 if INDEX_PAGES.contains(&name) {
                     String::new()
@@ -78,7 +103,10 @@ impl SiteFolder {
                     utf8_percent_encode(name, IN_SEGMENT).to_string()
                 }
             };
-            let url_path = names.map(|name| segment(&name)).collect::<Vec<_>>().join("/");
+            let url_path = names
+                .map(|name| segment(&name))
+                .collect::<Vec<_>>()
+                .join("/");
             if wanted(&path) && self.locate(&url_path) == Located::File(path.clone()) {
                 files.push((url_path, path));
             }

@@ -11,17 +11,33 @@ pub type Input = Box<dyn Read + Send>;
 
 /// What people give by mistake, by its first bytes.
 const FOREIGN: [(&[u8], &str); 6] = [
-    (b"PK\x03\x04", "it is a zip archive or a workbook; unpack it, or save the sheet as CSV"),
-    (b"\xD0\xCF\x11\xE0", "it is an Office document; save it as plain text or CSV"),
+    (
+        b"PK\x03\x04",
+        "it is a zip archive or a workbook; unpack it, or save the sheet as CSV",
+    ),
+    (
+        b"\xD0\xCF\x11\xE0",
+        "it is an Office document; save it as plain text or CSV",
+    ),
     (b"{\\rtf", "it is rich text (RTF); save it as plain text"),
-    (b"\xFD7zXZ", "it is compressed with xz; pipe it through xzcat"),
+    (
+        b"\xFD7zXZ",
+        "it is compressed with xz; pipe it through xzcat",
+    ),
     (b"BZh", "it is compressed with bzip2; pipe it through bzcat"),
-    (b"PAR1", "it is Parquet; use doorsign.arrow in Python, or export its URL column"),
+    (
+        b"PAR1",
+        "it is Parquet; use doorsign.arrow in Python, or export its URL column",
+    ),
 ];
 
 /// The path for messages. `-` is standard input.
 pub fn display_name(path: &Path) -> String {
-    if path == Path::new("-") { "standard input".to_owned() } else { path.display().to_string() }
+    if path == Path::new("-") {
+        "standard input".to_owned()
+    } else {
+        path.display().to_string()
+    }
 }
 
 /// The bytes as they are stored. `-` is standard input.
@@ -30,7 +46,10 @@ pub fn open_raw(path: &Path) -> io::Result<Input> {
         true => Box::new(io::stdin()),
         false if path.is_dir() => return Err(refusal(path, "it is a folder")),
         false if path.to_string_lossy().contains("://") && !path.exists() => {
-            return Err(refusal(path, "a file is wanted here, not a URL; - is standard input"));
+            return Err(refusal(
+                path,
+                "a file is wanted here, not a URL; - is standard input",
+            ));
         }
         false => Box::new(File::open(path).map_err(naming(path, "read"))?),
     })
@@ -43,12 +62,16 @@ fn refusal(path: &Path, cause: &str) -> io::Error {
 /// The bytes, with gzip or zstd undone, whatever the file is called.
 pub fn open(path: &Path) -> io::Result<Input> {
     let (mut input, mut magic) = (open_raw(path)?, Vec::new());
-    input.by_ref().take(5).read_to_end(&mut magic).map_err(naming(path, "read"))?;
+    input
+        .by_ref()
+        .take(5)
+        .read_to_end(&mut magic)
+        .map_err(naming(path, "read"))?;
     let whole = Cursor::new(magic.clone()).chain(input);
     Ok(match magic[..] {
-        [0x1F, 0x8B, ..] => {
-            Box::new(flate2::bufread::MultiGzDecoder::new(BufReader::with_capacity(1 << 16, whole)))
-        }
+        [0x1F, 0x8B, ..] => Box::new(flate2::bufread::MultiGzDecoder::new(
+            BufReader::with_capacity(1 << 16, whole),
+        )),
         [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => {
             Box::new(zstd::Decoder::new(whole)?)
         }
@@ -81,7 +104,10 @@ pub fn read_raw_limited(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
 
 fn limited(input: Input, path: &Path, limit: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    input.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(naming(path, "read"))?;
+    input
+        .take(limit as u64 + 1)
+        .read_to_end(&mut bytes)
+        .map_err(naming(path, "read"))?;
     Ok(bytes)
 }
 
@@ -94,7 +120,11 @@ pub fn read_text(path: &Path) -> io::Result<String> {
     }
     String::from_utf8(bytes).map_err(|error| {
         let line =
-            1 + memchr::memchr_iter(b'\n', &error.as_bytes()[..error.utf8_error().valid_up_to()]).count();
-        refusal(path, &format!("line {line} is not UTF-8; save the file as UTF-8"))
+            1 + memchr::memchr_iter(b'\n', &error.as_bytes()[..error.utf8_error().valid_up_to()])
+                .count();
+        refusal(
+            path,
+            &format!("line {line} is not UTF-8; save the file as UTF-8"),
+        )
     })
 }

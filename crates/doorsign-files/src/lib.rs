@@ -10,7 +10,9 @@ pub mod table;
 pub use atomic::{AtomicFile, write_atomically};
 pub use compressed::write_as_named;
 pub use folder::{Located, SiteFolder, media_type};
-pub use input::{Input, display_name, open, open_raw, open_text, read_limited, read_raw_limited, read_text};
+pub use input::{
+    Input, display_name, open, open_raw, open_text, read_limited, read_raw_limited, read_text,
+};
 pub use robots_txt::{NotRobotsTxt, check_robots_txt, read_robots_txt};
 
 use std::io;

@@ -27,7 +27,9 @@ pub enum NotRobotsTxt {
 /// The first `limit` bytes of a robots.txt, and one more if there is one.
 pub fn read_robots_txt(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
     let body = read_limited(path, limit)?;
-    check_robots_txt(&body).map_err(io::Error::other).map_err(naming(path, "read"))?;
+    check_robots_txt(&body)
+        .map_err(io::Error::other)
+        .map_err(naming(path, "read"))?;
     Ok(body)
 }
 
@@ -40,7 +42,9 @@ pub fn check_robots_txt(body: &[u8]) -> Result<(), NotRobotsTxt> {
     if body.starts_with(b"WARC/1") {
         return Err(NotRobotsTxt::Warc);
     }
-    if let Some(format) = infer::get(body).filter(|format| format.matcher_type() != MatcherType::Text) {
+    if let Some(format) =
+        infer::get(body).filter(|format| format.matcher_type() != MatcherType::Text)
+    {
         return Err(NotRobotsTxt::OtherFormat(format.extension()));
     }
     let start = &body[..body.len().min(8192)];
@@ -63,7 +67,10 @@ fn is_svg(start: &[u8]) -> bool {
 
 /// Real files have a stray control character, or zeros after their text. One byte in nine of random data is a control.
 fn is_binary(start: &[u8]) -> bool {
-    let text_length = start.iter().rposition(|&byte| byte != 0).map_or(start.len(), |last| last + 1);
+    let text_length = start
+        .iter()
+        .rposition(|&byte| byte != 0)
+        .map_or(start.len(), |last| last + 1);
     let is_control = |byte: &&u8| byte.is_ascii_control() && !byte.is_ascii_whitespace();
     let controls = start[..text_length].iter().filter(is_control).count();
     controls >= 4 && controls > text_length / 20

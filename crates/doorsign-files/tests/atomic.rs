@@ -15,10 +15,16 @@ fn a_replaced_file_keeps_its_mode_and_its_links() {
     fs::set_permissions(&file, fs::Permissions::from_mode(0o640)).unwrap();
     symlink(&file, &link).unwrap();
 
-    AtomicFile::create(&link).unwrap().write_all(b"never committed").unwrap();
+    AtomicFile::create(&link)
+        .unwrap()
+        .write_all(b"never committed")
+        .unwrap();
     assert_eq!(fs::read(&file).unwrap(), b"old");
     write_atomically(&link, b"new").unwrap();
     assert_eq!(fs::read(&file).unwrap(), b"new");
-    assert_eq!(fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o640);
+    assert_eq!(
+        fs::metadata(&file).unwrap().permissions().mode() & 0o777,
+        0o640
+    );
     assert!(link.is_symlink() && fs::read_dir(&folder).unwrap().count() == 2);
 }

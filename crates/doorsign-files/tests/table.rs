@@ -7,7 +7,10 @@ fn read(bytes: impl AsRef<[u8]>, column: Option<&str>) -> Result<Vec<String>, St
     std::fs::write(&file, bytes).unwrap();
     let mut found = Vec::new();
     let visit = |row: doorsign_files::table::Row| {
-        found.push(row.key().map_or_else(|_| format!("bad line {}", row.line), String::from));
+        found.push(
+            row.key()
+                .map_or_else(|_| format!("bad line {}", row.line), String::from),
+        );
         Ok(())
     };
     Table::of_urls(file.path(), column)
@@ -41,15 +44,27 @@ fn every_form_gives_the_same_urls() {
             .encode_utf16()
             .flat_map(u16::to_le_bytes)
             .collect();
-        for bytes in [text.as_bytes(), &utf16, &zstd::encode_all(text.as_bytes(), 1).unwrap()] {
-            assert_eq!(read(bytes, None).unwrap(), ["https://a.test/x,y", "/é"], "{text:?}");
+        for bytes in [
+            text.as_bytes(),
+            &utf16,
+            &zstd::encode_all(text.as_bytes(), 1).unwrap(),
+        ] {
+            assert_eq!(
+                read(bytes, None).unwrap(),
+                ["https://a.test/x,y", "/é"],
+                "{text:?}"
+            );
         }
     }
 }
 
 #[test]
 fn a_bad_row_costs_only_itself() {
-    let rows = read(b"url,n\n/a,b,1\n/caf\xE9,2\n/c,\xE9\n/d,\"open\n/e,5\n", None).unwrap();
+    let rows = read(
+        b"url,n\n/a,b,1\n/caf\xE9,2\n/c,\xE9\n/d,\"open\n/e,5\n",
+        None,
+    )
+    .unwrap();
     assert_eq!(rows, ["bad line 2", "bad line 3", "/c", "bad line 5", "/e"]);
     let two = read("https://a.test/a, https://a.test/b\n/c d\n", None).unwrap();
     assert_eq!(two, ["bad line 1", "/c d"]);
@@ -59,10 +74,22 @@ fn a_bad_row_costs_only_itself() {
 
 #[test]
 fn doubt_is_an_error_that_names_its_cause() {
-    assert!(read("from,to\n/a,/b\n", None).unwrap_err().contains("--column"));
+    assert!(
+        read("from,to\n/a,/b\n", None)
+            .unwrap_err()
+            .contains("--column")
+    );
     assert_eq!(read("from,to\n/a,/b\n", Some("To")).unwrap(), ["/b"]);
-    assert!(read("from,to\n/a,/b\n", Some("target")).unwrap_err().contains("from,to"));
-    assert!(read("url,URL\n/a,/b\n", None).unwrap_err().contains("two columns"));
+    assert!(
+        read("from,to\n/a,/b\n", Some("target"))
+            .unwrap_err()
+            .contains("from,to")
+    );
+    assert!(
+        read("url,URL\n/a,/b\n", None)
+            .unwrap_err()
+            .contains("two columns")
+    );
     for text in [
         "id,image,kind\n1,/a,photo\n2,,link\n3,/b,photo\n",
         "id,image,kind\n1,/a,photo\n2,,link\n",
@@ -71,18 +98,36 @@ fn doubt_is_an_error_that_names_its_cause() {
         assert!(read(text, None).unwrap_err().contains("--column"), "{text}");
     }
     for text in ["{\"url\":\"/a\",\"n\":NaN}\n", "[{\"url\":\"/a\"}]"] {
-        assert!(read(text, None).unwrap_err().contains("one object a line"), "{text}");
+        assert!(
+            read(text, None).unwrap_err().contains("one object a line"),
+            "{text}"
+        );
     }
-    assert_eq!(read("url\n/a,1\n/b,2\n/c,3\n", None).unwrap(), ["/a,1", "/b,2", "/c,3"]);
-    assert_eq!(read("/a,1\n/b,2\n/c,3\n", None).unwrap(), ["/a,1", "/b,2", "/c,3"]);
+    assert_eq!(
+        read("url\n/a,1\n/b,2\n/c,3\n", None).unwrap(),
+        ["/a,1", "/b,2", "/c,3"]
+    );
+    assert_eq!(
+        read("/a,1\n/b,2\n/c,3\n", None).unwrap(),
+        ["/a,1", "/b,2", "/c,3"]
+    );
     assert!(read(b"BZh91AY", None).unwrap_err().contains("bzcat"));
-    assert_eq!(read("{\"meta\":{\"url\":\"/a\"}}\n{\"meta\":1}\n", Some("meta.url")).unwrap(), ["/a", ""]);
+    assert_eq!(
+        read(
+            "{\"meta\":{\"url\":\"/a\"}}\n{\"meta\":1}\n",
+            Some("meta.url")
+        )
+        .unwrap(),
+        ["/a", ""]
+    );
     assert!(read(b"PK\x03\x04", None).unwrap_err().contains("workbook"));
 }
 
 #[test]
 fn rows_survive_the_edges_of_blocks() {
-    let rows: String = (0..40_000).map(|row| format!("\"a\r\nb\",/{row}\r\n")).collect();
+    let rows: String = (0..40_000)
+        .map(|row| format!("\"a\r\nb\",/{row}\r\n"))
+        .collect();
     let found = read(format!("note,url\r\n{rows}x,y,z"), None).unwrap();
     assert!((0..40_000).all(|row| found[row] == format!("/{row}")));
     assert_eq!(found[40_000..], ["bad line 80002"]);
@@ -92,7 +137,9 @@ fn keys(text: &str, quoting: Quoting) -> Result<Vec<String>, String> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, text).unwrap();
     let mut keys = Vec::new();
-    let mut table = Table::of_urls(file.path(), None).unwrap().with_quoting(quoting);
+    let mut table = Table::of_urls(file.path(), None)
+        .unwrap()
+        .with_quoting(quoting);
     let visited: std::io::Result<()> = table.for_each_row(|row| {
         keys.push(row.key().unwrap().into_owned());
         Ok(())
@@ -109,8 +156,16 @@ fn stray_quotes_in_a_tab_separated_file_join_no_rows() {
         "caption\turl\n\"Open all\t/1\nA door\t/2\nA gap of 2\"\t/3\n",
         "n\tcaption\turl\tsize\n1\t\"Open all\t/1\t4\n2\t\"A\" door\t/2\t5\n3\tA gap of 2\"\t/3\t6\n",
     ] {
-        assert_eq!(keys(text, Quoting::Detect).unwrap(), ["/1", "/2", "/3"], "{text:?}");
-        assert_eq!(keys(text, Quoting::None).unwrap(), ["/1", "/2", "/3"], "{text:?}");
+        assert_eq!(
+            keys(text, Quoting::Detect).unwrap(),
+            ["/1", "/2", "/3"],
+            "{text:?}"
+        );
+        assert_eq!(
+            keys(text, Quoting::None).unwrap(),
+            ["/1", "/2", "/3"],
+            "{text:?}"
+        );
     }
 }
 
@@ -128,7 +183,10 @@ fn a_quoted_cell_that_may_hide_rows_is_refused_until_the_quoting_is_named() {
         "url\tcaption\n/1\t\"Open all\n/2\n/3\tA gap of 2\"\n",
     ] {
         let refusal = keys(text, Quoting::Detect).unwrap_err();
-        assert!(refusal.contains("line 2") && refusal.contains("--quoting none"), "{refusal}");
+        assert!(
+            refusal.contains("line 2") && refusal.contains("--quoting none"),
+            "{refusal}"
+        );
         assert_eq!(keys(text, Quoting::None).unwrap(), ["/1", "/2", "/3"]);
         assert_eq!(keys(text, Quoting::Csv).unwrap(), ["/1"]);
     }
@@ -141,7 +199,11 @@ fn quoted_text_of_several_lines_stays_one_cell() {
         "text\turl\n\"One line,\nand another\"\t/1\nx\t/2\n",
         "url,text\n/1,\"Doors\nSources:\nhttps://a.test/, read in May\nThe end\"\n/2,x\n",
     ] {
-        assert_eq!(keys(text, Quoting::Detect).unwrap(), ["/1", "/2"], "{text:?}");
+        assert_eq!(
+            keys(text, Quoting::Detect).unwrap(),
+            ["/1", "/2"],
+            "{text:?}"
+        );
     }
 }
 
@@ -151,6 +213,10 @@ fn paths_in_a_quoted_cell_are_not_rows_of_a_table_of_urls() {
         "url\ttext\nhttps://a.test/\t\"see\n/usr/bin\tprograms\n/etc\tsettings\"\n",
         "url,code\nhttps://a.test/,\"int a;\n// a, b\"\n",
     ] {
-        assert_eq!(keys(text, Quoting::Detect).unwrap(), ["https://a.test/"], "{text:?}");
+        assert_eq!(
+            keys(text, Quoting::Detect).unwrap(),
+            ["https://a.test/"],
+            "{text:?}"
+        );
     }
 }

@@ -16,9 +16,9 @@ pub fn parse_url(text: &str) -> Result<Url, Error> {
     }
     match Url::parse(text) {
         Ok(url) if matches!(url.scheme(), "http" | "https") => Ok(url),
-        Ok(_) | Err(url::ParseError::RelativeUrlWithoutBase) => {
-            Err(Error::InvalidUrl("it must start with http:// or https://".to_owned()))
-        }
+        Ok(_) | Err(url::ParseError::RelativeUrlWithoutBase) => Err(Error::InvalidUrl(
+            "it must start with http:// or https://".to_owned(),
+        )),
         Err(error) => Err(Error::InvalidUrl(error.to_string())),
     }
 }
@@ -32,10 +32,17 @@ pub fn parse_url(text: &str) -> Result<Url, Error> {
 #[inline]
 pub fn root_of(url: &str) -> Option<&str> {
     let bytes = url.as_bytes();
-    let host = if url.starts_with("https://") { "https://".len() } else { url.find(':')? + 3 };
-    let rest = bytes.get(host..).filter(|_| bytes[..host].ends_with(b"://"))?;
+    let host = if url.starts_with("https://") {
+        "https://".len()
+    } else {
+        url.find(':')? + 3
+    };
+    let rest = bytes
+        .get(host..)
+        .filter(|_| bytes[..host].ends_with(b"://"))?;
     let length = memchr::memchr3(b'/', b'?', b'#', rest).unwrap_or(rest.len());
-    let is_clear =
-        memchr::memchr(b'\\', &rest[..length]).or(memchr::memchr3(b'\t', b'\n', b'\r', bytes)).is_none();
+    let is_clear = memchr::memchr(b'\\', &rest[..length])
+        .or(memchr::memchr3(b'\t', b'\n', b'\r', bytes))
+        .is_none();
     (length > 0 && is_clear).then(|| &url[..host + length])
 }

@@ -57,8 +57,16 @@ impl BodyReader {
         timeout: Duration,
     ) -> Self {
         let ends_at_close = !is_framed && response.version() < Version::HTTP_2;
-        let wire = Wire { response: Box::new(response), ends_at_close, timeout };
-        if codings.is_empty() { Self::Plain(wire) } else { Self::Compressed(wire, codings) }
+        let wire = Wire {
+            response: Box::new(response),
+            ends_at_close,
+            timeout,
+        };
+        if codings.is_empty() {
+            Self::Plain(wire)
+        } else {
+            Self::Compressed(wire, codings)
+        }
     }
 
     pub async fn next_piece(&mut self) -> Result<Option<Bytes>, Error> {
@@ -76,7 +84,9 @@ impl BodyReader {
     }
 
     async fn start_decoding(&mut self) {
-        let cancelled = Self::Failed(Error::Local("an earlier read of the body was cancelled".to_owned()));
+        let cancelled = Self::Failed(Error::Local(
+            "an earlier read of the body was cancelled".to_owned(),
+        ));
         if let Self::Compressed(wire, codings) = std::mem::replace(self, cancelled) {
             *self = match decode(&codings, wire.into_stream()).await {
                 Ok(decoded) => Self::Decoding(decoded),

@@ -41,24 +41,36 @@ impl GateBuilder {
 
     /// Lets every address be contacted, wherever its URL came from.
     pub fn allow_private(self, allow_private: bool) -> Self {
-        Self(Settings { allow_private, ..self.0 })
+        Self(Settings {
+            allow_private,
+            ..self.0
+        })
     }
 
     /// A fixed pause between requests to a host, in place of 0.25 s that grows when the site slows.
     /// It never shortens the site's own Crawl-delay or Request-rate.
     pub fn delay(self, delay: Duration) -> Self {
-        Self(Settings { delay: Some(delay), ..self.0 })
+        Self(Settings {
+            delay: Some(delay),
+            ..self.0
+        })
     }
 
     /// How many requests to a host may be under way at once. One by default, and always if the site sets a pace.
     pub fn per_host(self, requests: usize) -> Self {
-        Self(Settings { per_host: requests.max(1), ..self.0 })
+        Self(Settings {
+            per_host: requests.max(1),
+            ..self.0
+        })
     }
 
     /// For asking many origins once each: the most requests for robots.txt under way in all, and on any one IP address.
     /// Connections are then not kept for reuse.
     pub fn crowd(self, in_all: usize, per_address: usize) -> Self {
-        Self(Settings { crowd: Some((in_all, per_address)), ..self.0 })
+        Self(Settings {
+            crowd: Some((in_all, per_address)),
+            ..self.0
+        })
     }
 
     /// The deadline of one request, body included. 30 s by default.
@@ -73,17 +85,24 @@ impl GateBuilder {
 
     /// The most memory that cached robots.txt files may take. 64 MiB by default.
     pub fn cache_bytes(self, cache_bytes: usize) -> Self {
-        Self(Settings { cache_bytes, ..self.0 })
+        Self(Settings {
+            cache_bytes,
+            ..self.0
+        })
     }
 
     /// Calls `listener` whenever a request starts to wait for two seconds or more.
     pub fn on_wait(self, listener: impl Fn(&Url, Wait) + Send + Sync + 'static) -> Self {
-        Self(Settings { on_wait: Some(Arc::new(listener)), ..self.0 })
+        Self(Settings {
+            on_wait: Some(Arc::new(listener)),
+            ..self.0
+        })
     }
 
     /// Fails if the User-Agent cannot be sent as a header.
     pub fn build(self) -> Result<Gate, Error> {
-        if self.0.user_agent.trim().is_empty() || HeaderValue::from_str(&self.0.user_agent).is_err() {
+        if self.0.user_agent.trim().is_empty() || HeaderValue::from_str(&self.0.user_agent).is_err()
+        {
             return Err(Error::Setup(format!(
                 "{:?} cannot be sent as a User-Agent header",
                 self.0.user_agent

@@ -34,14 +34,24 @@ impl Crowd {
             Some(Host::Ipv6(address)) => vec![address.to_canonical()],
             _ => {
                 let _place = self.all.acquire().await;
-                let found =
-                    tokio::time::timeout(deadline, addresses_of(url.host_str().unwrap_or_default())).await;
+                let found = tokio::time::timeout(
+                    deadline,
+                    addresses_of(url.host_str().unwrap_or_default()),
+                )
+                .await;
                 // If the lookup fails, the request will say so.
-                found.into_iter().flatten().flatten().map(|address| address.ip()).collect()
+                found
+                    .into_iter()
+                    .flatten()
+                    .flatten()
+                    .map(|address| address.ip())
+                    .collect()
             }
         };
-        let mut queues: Vec<usize> =
-            addresses.iter().map(|address| self.hasher.hash_one(address) as usize % QUEUES).collect();
+        let mut queues: Vec<usize> = addresses
+            .iter()
+            .map(|address| self.hasher.hash_one(address) as usize % QUEUES)
+            .collect();
         // One order for all, or two hosts could wait for each other.
         queues.sort_unstable();
         queues.dedup();

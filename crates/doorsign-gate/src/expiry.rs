@@ -18,8 +18,15 @@ fn seconds(text: &str) -> Option<Duration> {
 
 /// Measured against the server's own Date, if it gives one, in case its clock is off.
 fn time_until(date: &str, sent: Option<&str>) -> Option<Duration> {
-    let now = sent.and_then(|date| httpdate::parse_http_date(date).ok()).unwrap_or_else(SystemTime::now);
-    Some(httpdate::parse_http_date(date).ok()?.duration_since(now).unwrap_or_default())
+    let now = sent
+        .and_then(|date| httpdate::parse_http_date(date).ok())
+        .unwrap_or_else(SystemTime::now);
+    Some(
+        httpdate::parse_http_date(date)
+            .ok()?
+            .duration_since(now)
+            .unwrap_or_default(),
+    )
 }
 
 pub(crate) fn text(headers: &HeaderMap, name: HeaderName) -> Option<&str> {
@@ -27,22 +34,35 @@ pub(crate) fn text(headers: &HeaderMap, name: HeaderName) -> Option<&str> {
 }
 
 pub(crate) fn life_of_copy(headers: &HeaderMap) -> Duration {
-    let values = headers.get_all(CACHE_CONTROL).into_iter().filter_map(|value| value.to_str().ok());
+    let values = headers
+        .get_all(CACHE_CONTROL)
+        .into_iter()
+        .filter_map(|value| value.to_str().ok());
     let life_by = |directive: &str| match directive.trim().to_ascii_lowercase().as_str() {
         "no-store" | "no-cache" => Some(Duration::ZERO),
         other => seconds(other.strip_prefix("max-age=")?),
     };
     let age = text(headers, AGE).and_then(seconds).unwrap_or_default();
-    let controlled = values.flat_map(|value| value.split(',')).filter_map(life_by).min();
-    let expires =
-        || text(headers, EXPIRES).map(|date| time_until(date, text(headers, DATE)).unwrap_or_default());
-    let life = controlled.or_else(expires).map_or(LONGEST_LIFE, |life| life.saturating_sub(age));
+    let controlled = values
+        .flat_map(|value| value.split(','))
+        .filter_map(life_by)
+        .min();
+    let expires = || {
+        text(headers, EXPIRES).map(|date| time_until(date, text(headers, DATE)).unwrap_or_default())
+    };
+    let life = controlled
+        .or_else(expires)
+        .map_or(LONGEST_LIFE, |life| life.saturating_sub(age));
     life.clamp(SHORTEST_LIFE, LONGEST_LIFE)
 }
 
 /// The pause that a Retry-After header asks for. `sent` is the same answer's Date header.
 pub fn retry_after(value: &str, sent: Option<&str>) -> Option<Duration> {
-    Some(seconds(value).or_else(|| time_until(value, sent))?.min(LONGEST_PAUSE))
+    Some(
+        seconds(value)
+            .or_else(|| time_until(value, sent))?
+            .min(LONGEST_PAUSE),
+    )
 }
 
 /// Two seconds after the first failure, doubling up to ten minutes.
@@ -60,18 +80,31 @@ mod tests {
     fn a_copy_lasts_as_its_headers_say_within_bounds() {
         let life = |pairs: &[(&str, &str)]| {
             life_of_copy(
-                &pairs.iter().map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap())).collect(),
+                &pairs
+                    .iter()
+                    .map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap()))
+                    .collect(),
             )
             .as_secs()
         };
         assert_eq!(life(&[]), 86_400);
         assert_eq!(
-            life(&[("cache-control", "public, Max-Age=3600"), ("age", "600"), ("expires", "0")]),
+            life(&[
+                ("cache-control", "public, Max-Age=3600"),
+                ("age", "600"),
+                ("expires", "0")
+            ]),
             3000
         );
-        assert_eq!(life(&[("cache-control", "max-age=99999999999999999999999")]), 86_400);
+        assert_eq!(
+            life(&[("cache-control", "max-age=99999999999999999999999")]),
+            86_400
+        );
         assert_eq!(life(&[("cache-control", "max-age=3600, no-store")]), 600);
-        assert_eq!(life(&[("date", NOON), ("expires", "Sat, 02 Jan 2027 14:00:00 GMT")]), 7200);
+        assert_eq!(
+            life(&[("date", NOON), ("expires", "Sat, 02 Jan 2027 14:00:00 GMT")]),
+            7200
+        );
         assert_eq!(life(&[("expires", "-1")]), 600);
     }
 

@@ -12,10 +12,12 @@ const PROXY_ADVICE: &str = "check HTTP_PROXY, HTTPS_PROXY, ALL_PROXY and NO_PROX
 
 /// The errors that caused this one, outermost first.
 fn causes(error: &reqwest::Error) -> impl Iterator<Item = &(dyn StdError + 'static)> {
-    std::iter::successors(error.source(), |&cause| match cause.downcast_ref::<io::Error>() {
-        // The `source` of an `io::Error` skips the error that it wraps.
-        Some(wrapper) => wrapper.get_ref().map(|inner| inner as _),
-        None => cause.source(),
+    std::iter::successors(error.source(), |&cause| {
+        match cause.downcast_ref::<io::Error>() {
+            // The `source` of an `io::Error` skips the error that it wraps.
+            Some(wrapper) => wrapper.get_ref().map(|inner| inner as _),
+            None => cause.source(),
+        }
     })
 }
 
@@ -24,7 +26,9 @@ fn io_causes(error: &reqwest::Error) -> impl Iterator<Item = &io::Error> {
 }
 
 fn root_cause(error: &reqwest::Error) -> String {
-    causes(error).last().map_or_else(|| error.to_string(), ToString::to_string)
+    causes(error)
+        .last()
+        .map_or_else(|| error.to_string(), ToString::to_string)
 }
 
 pub(crate) fn explain(error: &reqwest::Error, timeout: Duration) -> Error {
@@ -52,17 +56,26 @@ pub(crate) fn explain(error: &reqwest::Error, timeout: Duration) -> Error {
 /// The failure, if the system could not give us what a request needs.
 pub(crate) fn local_failure(error: &io::Error) -> Option<Error> {
     let advice = match error.kind() {
-        _ if is_out_of_handles(error) => "raise the limit with `ulimit -n`, or make fewer requests at once",
+        _ if is_out_of_handles(error) => {
+            "raise the limit with `ulimit -n`, or make fewer requests at once"
+        }
         io::ErrorKind::OutOfMemory | io::ErrorKind::AddrInUse => "make fewer requests at once",
-        io::ErrorKind::NetworkDown | io::ErrorKind::NetworkUnreachable => "check this machine's connection",
+        io::ErrorKind::NetworkDown | io::ErrorKind::NetworkUnreachable => {
+            "check this machine's connection"
+        }
         _ => return None,
     };
-    Some(Error::Local(format!("this machine cannot make the request: {error}; {advice}")))
+    Some(Error::Local(format!(
+        "this machine cannot make the request: {error}; {advice}"
+    )))
 }
 
 #[cfg(unix)]
 fn is_out_of_handles(error: &io::Error) -> bool {
-    matches!(error.raw_os_error(), Some(libc::EMFILE | libc::ENFILE | libc::ENOBUFS))
+    matches!(
+        error.raw_os_error(),
+        Some(libc::EMFILE | libc::ENFILE | libc::ENOBUFS)
+    )
 }
 
 #[cfg(not(unix))]
@@ -81,7 +94,8 @@ pub(crate) fn is_abrupt_tls_close(error: &reqwest::Error) -> bool {
 /// A proxy that cannot reach the site fails in the same way as one that refuses us, so neither counts as the site's
 /// answer. A TLS error does, because only the site takes part in the handshake.
 pub(crate) fn proxy_failure(error: &reqwest::Error) -> Option<Error> {
-    let has_reached_site = !error.is_connect() || causes(error).any(|cause| cause.is::<rustls::Error>());
+    let has_reached_site =
+        !error.is_connect() || causes(error).any(|cause| cause.is::<rustls::Error>());
     if has_reached_site {
         return None;
     }
@@ -94,12 +108,18 @@ pub(crate) fn proxy_failure(error: &reqwest::Error) -> Option<Error> {
 /// The refusal, if the answer to a plain HTTP request is the proxy's own.
 pub(crate) fn proxy_refusal(status: u16, headers: &HeaderMap) -> Option<Error> {
     // RFC 9209 gives a Proxy-Status an `error` parameter when the proxy made up the response.
-    let mut statuses = headers.get_all("proxy-status").iter().filter_map(|value| value.to_str().ok());
+    let mut statuses = headers
+        .get_all("proxy-status")
+        .iter()
+        .filter_map(|value| value.to_str().ok());
     let is_proxys_own =
         headers.contains_key("x-squid-error") || statuses.any(|value| value.contains("error="));
     let is_refusal = status == 407 || is_proxys_own && status >= 400;
-    is_refusal
-        .then(|| Error::Local(format!("the proxy answers HTTP {status} in the site's place; {PROXY_ADVICE}")))
+    is_refusal.then(|| {
+        Error::Local(format!(
+            "the proxy answers HTTP {status} in the site's place; {PROXY_ADVICE}"
+        ))
+    })
 }
 
 /// The doubt, if a plain HTTP answer that came from a proxy may be its refusal. It marks what it forwards with Via.

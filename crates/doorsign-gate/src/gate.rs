@@ -29,7 +29,9 @@ pub(crate) struct Shared {
 impl Gate {
     pub(crate) fn with_settings(settings: Settings) -> Self {
         Self(Arc::new(Shared {
-            crowd: settings.crowd.map(|(in_all, per_address)| Crowd::new(in_all, per_address)),
+            crowd: settings
+                .crowd
+                .map(|(in_all, per_address)| Crowd::new(in_all, per_address)),
             settings,
             pacer: Pacer::default(),
             transport: Transport::default(),
@@ -59,14 +61,21 @@ impl Gate {
 
     /// The robots.txt that governs a URL. It is fetched once, however many callers wait, and again when it expires.
     pub async fn robots(&self, url: &Url) -> Arc<Robots> {
-        self.0.cache.get(url, self.0.settings.cache_bytes, async || self.fetch_robots(url).await).await
+        self.0
+            .cache
+            .get(url, self.0.settings.cache_bytes, async || {
+                self.fetch_robots(url).await
+            })
+            .await
     }
 
     /// Whether the robot may fetch a URL, and why. This takes no turn: see [`permit`](Self::permit).
     pub async fn check(&self, url: &str) -> Verdict {
         match parse_url(url) {
             Ok(url) => self.robots(&url).await.check(url.as_str()),
-            Err(Error::UrlTooLong) => Verdict::without_rules(Reason::UrlTooLong, self.agent().dialect()),
+            Err(Error::UrlTooLong) => {
+                Verdict::without_rules(Reason::UrlTooLong, self.agent().dialect())
+            }
             Err(_) => Verdict::without_rules(Reason::InvalidUrl, self.agent().dialect()),
         }
     }
@@ -87,14 +96,16 @@ impl Gate {
                 head
             }
         };
-        host.permit(url, &self.0.settings, Some(robots.rules.records())).await
+        host.permit(url, &self.0.settings, Some(robots.rules.records()))
+            .await
     }
 
     /// The host's turn, whatever robots.txt says.
     pub(crate) async fn permit_without_rules(&self, url: &Url) -> Result<Permit, Error> {
         let host = self.0.pacer.host(url);
         let _head_of_queue = host.queue.lock().await;
-        host.permit(url, &self.0.settings, Some(&Default::default())).await
+        host.permit(url, &self.0.settings, Some(&Default::default()))
+            .await
     }
 
     /// How much longer a 429 or 503 answer keeps the URL's host paused.
@@ -110,6 +121,8 @@ impl Gate {
 
 impl fmt::Debug for Gate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Gate").field("user_agent", &self.0.settings.user_agent).finish_non_exhaustive()
+        f.debug_struct("Gate")
+            .field("user_agent", &self.0.settings.user_agent)
+            .finish_non_exhaustive()
     }
 }

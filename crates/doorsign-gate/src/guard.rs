@@ -56,7 +56,11 @@ fn only_global_addresses_are_public() {
     let public = |text: &str| is_public(text.parse().unwrap());
     let private = "127.0.0.2 0.0.0.0 10.1.1.1 172.31.0.1 192.168.0.1 169.254.1.1 100.64.0.1 255.255.255.255 \
         :: ::1 ::ffff:127.0.0.1 ::10.0.0.1 fe80::1 fd00::1 ff02::1 64:ff9b::a00:1 2002:7f00:1::";
-    private.split(' ').for_each(|address| assert!(!public(address), "{address}"));
+    private
+        .split(' ')
+        .for_each(|address| assert!(!public(address), "{address}"));
     let global = "11.0.0.1 172.32.0.1 100.128.0.1 2a00::1 ::ffff:11.0.0.1 64:ff9b::b00:1";
-    global.split(' ').for_each(|address| assert!(public(address), "{address}"));
+    global
+        .split(' ')
+        .for_each(|address| assert!(public(address), "{address}"));
 }

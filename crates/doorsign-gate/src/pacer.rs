@@ -35,7 +35,9 @@ impl Pacer {
             return host.clone();
         }
         if hosts.len() == hosts.capacity() {
-            hosts.retain(|_, host| Arc::strong_count(host) > 1 || !lock(&host.state).can_be_forgotten());
+            hosts.retain(|_, host| {
+                Arc::strong_count(host) > 1 || !lock(&host.state).can_be_forgotten()
+            });
             let room = hosts.len();
             hosts.reserve(room);
         }
@@ -65,32 +67,64 @@ struct State {
 
 impl State {
     fn can_be_forgotten(&self) -> bool {
-        let rested =
-            self.last_end.is_none_or(|end| end.elapsed() > self.site_interval.max(Duration::from_secs(60)));
+        let rested = self
+            .last_end
+            .is_none_or(|end| end.elapsed() > self.site_interval.max(Duration::from_secs(60)));
         rested && self.paused_until.is_none_or(|until| until < Instant::now())
     }
 
     /// Whether a connection is free, and how long until the next request may start.
-    fn next_start(&self, settings: &Settings, records: Option<&GroupRecords>) -> (bool, Wait, Duration) {
-        let clock = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+    fn next_start(
+        &self,
+        settings: &Settings,
+        records: Option<&GroupRecords>,
+    ) -> (bool, Wait, Duration) {
+        let clock = SystemTime::UNIX_EPOCH
+            .elapsed()
+            .unwrap_or_default()
+            .as_secs();
         let asked = records.map_or(self.site_interval, |records| records.interval_at(clock));
-        let connections = if asked.is_zero() { settings.per_host } else { 1 };
+        let connections = if asked.is_zero() {
+            settings.per_host
+        } else {
+            1
+        };
         // Counted from the end of the last answer, the gap cannot look shorter to the server than it was meant.
-        let last = if connections == 1 { self.last_end.max(self.last_start) } else { self.last_start };
+        let last = if connections == 1 {
+            self.last_end.max(self.last_start)
+        } else {
+            self.last_start
+        };
         let now = Instant::now();
-        let after = |gap: Duration| last.map_or(Duration::ZERO, |last| gap.saturating_sub(now - last));
-        let own = settings.delay.unwrap_or_else(|| self.latency.clamp(DEFAULT_DELAY, LONGEST_ADAPTIVE_DELAY));
+        let after =
+            |gap: Duration| last.map_or(Duration::ZERO, |last| gap.saturating_sub(now - last));
+        let own = settings
+            .delay
+            .unwrap_or_else(|| self.latency.clamp(DEFAULT_DELAY, LONGEST_ADAPTIVE_DELAY));
         let (duration, cause) = (after(own), WaitCause::Delay)
             .max((after(asked), WaitCause::SitePace))
-            .max((records.map_or(Duration::ZERO, |records| records.wait_from(clock)), WaitCause::VisitTime))
-            .max((self.paused_until.map_or(Duration::ZERO, |until| until - now), WaitCause::Pause));
-        (self.under_way < connections, Wait { duration, cause }, asked)
+            .max((
+                records.map_or(Duration::ZERO, |records| records.wait_from(clock)),
+                WaitCause::VisitTime,
+            ))
+            .max((
+                self.paused_until
+                    .map_or(Duration::ZERO, |until| until - now),
+                WaitCause::Pause,
+            ));
+        (
+            self.under_way < connections,
+            Wait { duration, cause },
+            asked,
+        )
     }
 }
 
 impl Host {
     pub fn pause(&self) -> Duration {
-        lock(&self.state).paused_until.map_or(Duration::ZERO, |until| until - Instant::now())
+        lock(&self.state)
+            .paused_until
+            .map_or(Duration::ZERO, |until| until - Instant::now())
     }
 
     pub fn remember_pace(&self, records: &GroupRecords) {
@@ -116,17 +150,28 @@ impl Host {
                     let started = Instant::now();
                     (state.under_way, state.last_start, state.site_interval) =
                         (state.under_way + 1, Some(started), asked);
-                    return Ok(Permit { host: self.clone(), started });
+                    return Ok(Permit {
+                        host: self.clone(),
+                        started,
+                    });
                 }
                 wait
             };
             if wait.duration > settings.max_wait && wait.cause != WaitCause::Delay {
                 return Err(Error::LongWait(wait));
             }
-            if let Some(listener) = settings.on_wait.as_ref().filter(|_| wait.duration >= WORTH_TELLING) {
+            if let Some(listener) = settings
+                .on_wait
+                .as_ref()
+                .filter(|_| wait.duration >= WORTH_TELLING)
+            {
                 listener(url, wait);
             }
-            let longest = if wait.duration.is_zero() { settings.timeout } else { wait.duration };
+            let longest = if wait.duration.is_zero() {
+                settings.timeout
+            } else {
+                wait.duration
+            };
             let _ = tokio::time::timeout(longest, changed).await;
         }
     }
@@ -153,9 +198,13 @@ impl Permit {
         state.latency = latency.max((state.latency + latency) / 2);
         if matches!(status, 429 | 503) {
             // Answers to requests that were under way together are one refusal.
-            let already_paused = state.paused_until.is_some_and(|until| until > Instant::now());
+            let already_paused = state
+                .paused_until
+                .is_some_and(|until| until > Instant::now());
             state.refusals = state.refusals.saturating_add(u32::from(!already_paused));
-            let asked = retry.and_then(|value| retry_after(value, date)).filter(|pause| !pause.is_zero());
+            let asked = retry
+                .and_then(|value| retry_after(value, date))
+                .filter(|pause| !pause.is_zero());
             let until = Instant::now() + asked.unwrap_or(back_off(state.refusals));
             state.paused_until = state.paused_until.max(Some(until));
         } else if (1..500).contains(&status) {

@@ -23,7 +23,13 @@ pub struct Request<'a> {
 
 impl<'a> Request<'a> {
     pub(crate) fn new(gate: &'a Gate, url: Url) -> Self {
-        Self { gate, url, headers: HeaderMap::new(), timeout: gate.0.settings.timeout, ignore_robots: false }
+        Self {
+            gate,
+            url,
+            headers: HeaderMap::new(),
+            timeout: gate.0.settings.timeout,
+            ignore_robots: false,
+        }
     }
 
     /// Adds a header. It is not sent on to another origin.
@@ -34,12 +40,18 @@ impl<'a> Request<'a> {
 
     /// Multiplies the gate's deadline, for a body that may be large.
     pub fn patience(self, factor: u32) -> Self {
-        Self { timeout: self.timeout.saturating_mul(factor), ..self }
+        Self {
+            timeout: self.timeout.saturating_mul(factor),
+            ..self
+        }
     }
 
     /// For one's own site: lifts robots.txt on this URL's origin. The gate's delay and the site's 429s still hold.
     pub fn ignore_robots(self, ignore_robots: bool) -> Self {
-        Self { ignore_robots, ..self }
+        Self {
+            ignore_robots,
+            ..self
+        }
     }
 
     /// Makes one request. A redirect is returned, not followed.
@@ -48,7 +60,9 @@ impl<'a> Request<'a> {
             true => self.gate.permit_without_rules(&self.url).await?,
             false => self.gate.permit(&self.url).await?,
         };
-        self.gate.send(&self.url, permit, self.headers, self.timeout).await
+        self.gate
+            .send(&self.url, permit, self.headers, self.timeout)
+            .await
     }
 
     /// Follows up to ten redirects. Each hop is checked and paced like a request of its own.
@@ -57,10 +71,15 @@ impl<'a> Request<'a> {
     }
 
     /// As [`follow_redirects`](Self::follow_redirects), telling `note` where each redirect leads.
-    pub async fn follow_redirects_noting(mut self, mut note: impl FnMut(&Url)) -> Result<Response, Error> {
+    pub async fn follow_redirects_noting(
+        mut self,
+        mut note: impl FnMut(&Url),
+    ) -> Result<Response, Error> {
         for _ in 0..=MOST_REDIRECTS {
             let response = self.clone().send().await?;
-            let Some(target) = response.redirect().transpose()? else { return Ok(response) };
+            let Some(target) = response.redirect().transpose()? else {
+                return Ok(response);
+            };
             if target.origin() != self.url.origin() {
                 (self.headers, self.ignore_robots) = (HeaderMap::new(), false);
             }
@@ -79,7 +98,11 @@ impl Gate {
         headers: HeaderMap,
         timeout: Duration,
     ) -> Result<Response, Error> {
-        let sent = self.0.transport.send(&self.0.settings, url, headers, timeout).await;
+        let sent = self
+            .0
+            .transport
+            .send(&self.0.settings, url, headers, timeout)
+            .await;
         match &sent {
             Ok(response) => {
                 let headers = response.headers();

@@ -6,7 +6,8 @@ use std::time::Duration;
 use bytes::Bytes;
 use doorsign_http::Coding;
 use reqwest::header::{
-    CONTENT_ENCODING, CONTENT_LENGTH, HeaderMap, HeaderName, HeaderValue, LOCATION, TRANSFER_ENCODING,
+    CONTENT_ENCODING, CONTENT_LENGTH, HeaderMap, HeaderName, HeaderValue, LOCATION,
+    TRANSFER_ENCODING,
 };
 use url::Url;
 
@@ -36,9 +37,13 @@ pub struct Body {
 impl Response {
     pub(crate) fn new(mut response: reqwest::Response, timeout: Duration, permit: Permit) -> Self {
         let mut headers = std::mem::take(response.headers_mut());
-        let named = headers.get_all(CONTENT_ENCODING).iter().chain(headers.get_all(TRANSFER_ENCODING));
+        let named = headers
+            .get_all(CONTENT_ENCODING)
+            .iter()
+            .chain(headers.get_all(TRANSFER_ENCODING));
         let codings = Coding::list(named.map(HeaderValue::as_bytes));
-        let is_framed = headers.contains_key(CONTENT_LENGTH) || headers.contains_key(TRANSFER_ENCODING);
+        let is_framed =
+            headers.contains_key(CONTENT_LENGTH) || headers.contains_key(TRANSFER_ENCODING);
         if !codings.is_empty() {
             headers.remove(CONTENT_ENCODING);
             headers.remove(CONTENT_LENGTH);
@@ -71,15 +76,20 @@ impl Response {
 
     /// The headers as text, repeated ones apart, as [`doorsign`]'s page reader takes them.
     pub fn header_pairs(&self) -> Vec<(String, String)> {
-        let pair =
-            |(name, value): (&HeaderName, &HeaderValue)| (name.to_string(), url_text(value.as_bytes()));
+        let pair = |(name, value): (&HeaderName, &HeaderValue)| {
+            (name.to_string(), url_text(value.as_bytes()))
+        };
         self.headers().iter().map(pair).collect()
     }
 
     /// Where a redirect leads. `None` if the answer is not one.
     pub fn redirect(&self) -> Option<Result<Url, Error>> {
         let target = || {
-            let location = self.headers().get(LOCATION).ok_or("has no Location")?.as_bytes();
+            let location = self
+                .headers()
+                .get(LOCATION)
+                .ok_or("has no Location")?
+                .as_bytes();
             let location = url_text(location);
             let mut target = self
                 .url()
@@ -90,8 +100,9 @@ impl Response {
             target.set_fragment(None);
             Ok(target)
         };
-        matches!(self.status(), 301..=303 | 307 | 308)
-            .then(|| target().map_err(|fault: &str| Error::Redirect(format!("the redirect {fault}"))))
+        matches!(self.status(), 301..=303 | 307 | 308).then(|| {
+            target().map_err(|fault: &str| Error::Redirect(format!("the redirect {fault}")))
+        })
     }
 
     /// The next piece of the body.
@@ -129,7 +140,12 @@ impl fmt::Debug for Response {
 /// Servers put raw bytes of any charset in Location and Link, and expect the same bytes back.
 fn url_text(bytes: &[u8]) -> String {
     let piece = |chunk: std::str::Utf8Chunk| {
-        chunk.invalid().iter().fold(chunk.valid().to_owned(), |text, byte| format!("{text}%{byte:02X}"))
+        chunk
+            .invalid()
+            .iter()
+            .fold(chunk.valid().to_owned(), |text, byte| {
+                format!("{text}%{byte:02X}")
+            })
     };
     str::from_utf8(bytes).map_or_else(|_| bytes.utf8_chunks().map(piece).collect(), str::to_owned)
 }

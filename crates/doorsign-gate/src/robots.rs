@@ -82,7 +82,9 @@ impl Robots {
     pub fn blanket_reason(&self, dialect: Dialect) -> Option<Reason> {
         match self.answer {
             Answer::Status(status) => dialect.access(status).reason(),
-            Answer::Failed(Error::TooManyRedirects(_)) => dialect.access_after_too_many_redirects().reason(),
+            Answer::Failed(Error::TooManyRedirects(_)) => {
+                dialect.access_after_too_many_redirects().reason()
+            }
             Answer::Failed(_) => Some(Reason::Unreachable),
             Answer::Refused(_) => Some(Reason::PrivateAddress),
         }
@@ -112,13 +114,17 @@ impl Robots {
         if self.own_blanket_reason().is_none_or(Reason::allows) && self.rules.allows(url) {
             return Ok(());
         }
-        Err(self.failure().unwrap_or_else(|| Error::Disallowed(Box::new(self.check(url)))))
+        Err(self
+            .failure()
+            .unwrap_or_else(|| Error::Disallowed(Box::new(self.check(url)))))
     }
 
     pub(crate) fn memory_bytes(&self) -> usize {
         let head = |exchange: &Exchange| {
-            let headers =
-                exchange.headers.iter().map(|(name, value)| name.as_str().len() + value.len() + 128);
+            let headers = exchange
+                .headers
+                .iter()
+                .map(|(name, value)| name.as_str().len() + value.len() + 128);
             exchange.url.as_str().len() + headers.sum::<usize>()
         };
         1024 + self.file.memory_bytes()
@@ -129,7 +135,9 @@ impl Robots {
 
 fn verdict(blanket_reason: Option<Reason>, rules: &Rules, url: &str) -> Verdict {
     match blanket_reason {
-        Some(reason) if url.len() <= MAX_URL_BYTES => Verdict::without_rules(reason, rules.dialect()),
+        Some(reason) if url.len() <= MAX_URL_BYTES => {
+            Verdict::without_rules(reason, rules.dialect())
+        }
         _ => rules.check(url),
     }
 }

@@ -37,7 +37,10 @@ impl Gate {
             }
             Err(error) => (Answer::Failed(error), Vec::new()),
         };
-        let robots = Robots { exchanges, ..Robots::local(url, answer, &body, self.agent()) };
+        let robots = Robots {
+            exchanges,
+            ..Robots::local(url, answer, &body, self.agent())
+        };
         self.0.pacer.host(of).remember_pace(robots.rules.records());
         robots
     }
@@ -54,7 +57,9 @@ impl Gate {
                 Some(crowd) => crowd.enter(&url, settings.timeout).await,
                 None => Vec::new(),
             };
-            let response = self.send(&url, permit, HeaderMap::new(), settings.timeout).await?;
+            let response = self
+                .send(&url, permit, HeaderMap::new(), settings.timeout)
+                .await?;
             let (status, headers) = (response.status(), owned(response.headers()));
             // Taken for the site's answer, a proxy's 403 would mean that there are no rules.
             if let Some(doubt) = possible_proxy_refusal(status, &headers)
@@ -62,7 +67,12 @@ impl Gate {
             {
                 return Err(doubt);
             }
-            exchanges.push(Exchange { url, time: SystemTime::now(), status, headers });
+            exchanges.push(Exchange {
+                url,
+                time: SystemTime::now(),
+                status,
+                headers,
+            });
             match response.redirect() {
                 Some(target) => url = target?,
                 // One byte more than the limit lets the parser see that the file was cut.
@@ -88,5 +98,8 @@ fn uncompressed(body: Vec<u8>) -> Result<Vec<u8>, Error> {
 /// Header values are slices of the connection's read buffer, which a cached copy must not keep alive.
 fn owned(headers: &HeaderMap) -> HeaderMap {
     let copy = |value: &HeaderValue| HeaderValue::from_bytes(value.as_bytes()).ok();
-    headers.iter().filter_map(|(name, value)| Some((name.clone(), copy(value)?))).collect()
+    headers
+        .iter()
+        .filter_map(|(name, value)| Some((name.clone(), copy(value)?)))
+        .collect()
 }

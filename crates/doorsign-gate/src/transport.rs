@@ -34,7 +34,9 @@ impl Transport {
         timeout: Duration,
     ) -> Result<reqwest::Response, Error> {
         let guarded = self.needs_guarded_client(settings, url).await?;
-        let mut request = self.client(settings, guarded, url)?.request(Method::GET, url.clone());
+        let mut request = self
+            .client(settings, guarded, url)?
+            .request(Method::GET, url.clone());
         if !headers.is_empty() {
             request = request.headers(headers);
         }
@@ -53,7 +55,9 @@ impl Transport {
                 proxy_failure(error).unwrap_or(failure)
             }
             // A name lookup that finds no free handle reports only that the name is unknown.
-            failure @ Error::Network(_) if error.is_connect() => shortage_of_handles().unwrap_or(failure),
+            failure @ Error::Network(_) if error.is_connect() => {
+                shortage_of_handles().unwrap_or(failure)
+            }
             failure => failure,
         }
     }
@@ -61,7 +65,11 @@ impl Transport {
     /// A client that could not be built is not remembered, because the cause may be a passing shortage of handles.
     fn client(&self, settings: &Settings, guarded: bool, url: &Url) -> Result<&Client, Error> {
         let with_tls = if guarded { &self.guarded } else { &self.open };
-        let without_tls = if guarded { &self.guarded_without_tls } else { &self.open_without_tls };
+        let without_tls = if guarded {
+            &self.guarded_without_tls
+        } else {
+            &self.open_without_tls
+        };
         let needs_tls = url.scheme() == "https";
         if let Some(client) = with_tls.get().or(without_tls.get().filter(|_| !needs_tls)) {
             return Ok(client);
@@ -92,20 +100,25 @@ impl Transport {
             // Where only the proxy can resolve names, it has to be the judge.
             Some(Host::Domain(name)) if self.is_proxied(url) => {
                 let found = tokio::time::timeout(settings.timeout, addresses_of(name)).await;
-                let found = found.map_err(|_| Error::Timeout(settings.timeout))?.unwrap_or_default();
+                let found = found
+                    .map_err(|_| Error::Timeout(settings.timeout))?
+                    .unwrap_or_default();
                 found.iter().map(|address| address.ip()).collect()
             }
             _ => return Ok(true),
         };
         match addresses.into_iter().all(is_public) {
             true => Ok(false),
-            false => Err(Error::PrivateAddress(url.host_str().unwrap_or_default().to_owned())),
+            false => Err(Error::PrivateAddress(
+                url.host_str().unwrap_or_default().to_owned(),
+            )),
         }
     }
 
     /// Whether a proxy can answer in the site's place. For https it only carries encrypted bytes.
     pub fn can_proxy_answer(&self, url: &Url) -> bool {
-        let is_http_proxy = |proxy: Intercept| matches!(proxy.uri().scheme_str(), Some("http" | "https"));
+        let is_http_proxy =
+            |proxy: Intercept| matches!(proxy.uri().scheme_str(), Some("http" | "https"));
         url.scheme() == "http" && self.proxy_for(url).is_some_and(is_http_proxy)
     }
 
@@ -115,7 +128,9 @@ impl Transport {
 
     fn proxy_for(&self, url: &Url) -> Option<Intercept> {
         let origin = url.origin().ascii_serialization().parse().ok()?;
-        self.proxies.get_or_init(Matcher::from_env).intercept(&origin)
+        self.proxies
+            .get_or_init(Matcher::from_env)
+            .intercept(&origin)
     }
 }
 
@@ -131,7 +146,8 @@ fn client_builder(settings: &Settings, guarded: bool) -> ClientBuilder {
         reason = "ring lacks post-quantum key exchange, but builds in seconds and crawls hold no secrets"
     )]
     let _ = rustls::crypto::ring::default_provider().install_default();
-    let accepted = HeaderMap::from_iter([(ACCEPT_ENCODING, HeaderValue::from_static("gzip, deflate"))]);
+    let accepted =
+        HeaderMap::from_iter([(ACCEPT_ENCODING, HeaderValue::from_static("gzip, deflate"))]);
     let builder = Client::builder()
         .user_agent(&settings.user_agent)
         .default_headers(accepted)
@@ -142,7 +158,11 @@ fn client_builder(settings: &Settings, guarded: bool) -> ClientBuilder {
         .http1_allow_spaces_after_header_name_in_responses(true)
         .http1_ignore_invalid_headers_in_responses(true)
         .http1_max_headers(doorsign_http::MAX_HEADERS)
-        .pool_max_idle_per_host(if settings.crowd.is_some() { 0 } else { settings.per_host })
+        .pool_max_idle_per_host(if settings.crowd.is_some() {
+            0
+        } else {
+            settings.per_host
+        })
         .pool_idle_timeout(Duration::from_secs(4));
     if guarded {
         return builder.no_proxy().dns_resolver(PublicOnly);

@@ -35,6 +35,10 @@ impl fmt::Display for Wait {
             WaitCause::VisitTime => "the site's Visit-time",
             WaitCause::Pause => "a 429 or 503 answer",
         };
-        write!(f, "{cause} calls for a wait of {:.0} s", self.duration.as_secs_f64())
+        write!(
+            f,
+            "{cause} calls for a wait of {:.0} s",
+            self.duration.as_secs_f64()
+        )
     }
 }

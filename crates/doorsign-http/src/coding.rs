@@ -7,7 +7,9 @@ use async_compression::futures::bufread::{
     BrotliDecoder, DeflateDecoder, GzipDecoder, ZlibDecoder, ZstdDecoder,
 };
 use futures_util::io::{BufReader, Cursor};
-use futures_util::{AsyncBufRead, AsyncBufReadExt, AsyncRead, AsyncReadExt, FutureExt, TryStreamExt, stream};
+use futures_util::{
+    AsyncBufRead, AsyncBufReadExt, AsyncRead, AsyncReadExt, FutureExt, TryStreamExt, stream,
+};
 
 /// Each layer needs a decoder with memory of its own. curl has the same limit.
 const MAX_CODINGS: usize = 5;
@@ -43,7 +45,9 @@ impl Coding {
     /// assert_eq!(Coding::list([&b"UTF-8, X-GZIP"[..], b"br"]), [Coding::Gzip, Coding::Brotli]);
     /// ```
     pub fn list<'a>(values: impl IntoIterator<Item = &'a [u8]>) -> Vec<Self> {
-        let names = values.into_iter().flat_map(|value| value.split(|&byte| byte == b','));
+        let names = values
+            .into_iter()
+            .flat_map(|value| value.split(|&byte| byte == b','));
         names.filter_map(Self::from_name).collect()
     }
 
@@ -61,22 +65,32 @@ impl Coding {
     fn from_name(name: &[u8]) -> Option<Self> {
         // Some servers copy a parameter from Accept-Encoding, as in `gzip;q=1.0`, or quote the name.
         let name = name.split(|&byte| byte == b';').next()?.trim_ascii();
-        let unquoted = name.strip_prefix(b"\"").and_then(|rest| rest.strip_suffix(b"\"")).unwrap_or(name);
+        let unquoted = name
+            .strip_prefix(b"\"")
+            .and_then(|rest| rest.strip_suffix(b"\""))
+            .unwrap_or(name);
         match unquoted.to_ascii_lowercase().as_slice() {
             b"gzip" | b"x-gzip" => Some(Self::Gzip),
             b"deflate" | b"x-deflate" => Some(Self::Deflate),
             b"br" => Some(Self::Brotli),
             b"zstd" => Some(Self::Zstd),
-            b"compress" | b"x-compress" | b"bzip2" | b"xz" | b"dcb" | b"dcz" => Some(Self::Unsupported),
+            b"compress" | b"x-compress" | b"bzip2" | b"xz" | b"dcb" | b"dcz" => {
+                Some(Self::Unsupported)
+            }
             _ => None,
         }
     }
 }
 
 /// Wraps a body so that it reads as it was before its codings. It decodes only as much as is read.
-pub async fn decode<'a>(codings: &[Coding], mut body: ByteStream<'a>) -> io::Result<ByteStream<'a>> {
+pub async fn decode<'a>(
+    codings: &[Coding],
+    mut body: ByteStream<'a>,
+) -> io::Result<ByteStream<'a>> {
     if codings.len() > MAX_CODINGS {
-        return Err(io::Error::other(format!("it is compressed more than {MAX_CODINGS} times")));
+        return Err(io::Error::other(format!(
+            "it is compressed more than {MAX_CODINGS} times"
+        )));
     }
     for &coding in codings.iter().rev() {
         // Servers name a coding for an empty body too, though no compression gives zero bytes.
@@ -89,7 +103,9 @@ pub async fn decode<'a>(codings: &[Coding], mut body: ByteStream<'a>) -> io::Res
             Coding::Brotli => buffered(BrotliDecoder::new(body)),
             Coding::Zstd => zstd(body),
             Coding::Unsupported => {
-                return Err(io::Error::other("it has a compression that doorsign does not read"));
+                return Err(io::Error::other(
+                    "it has a compression that doorsign does not read",
+                ));
             }
         };
     }
@@ -100,10 +116,15 @@ pub async fn decode<'a>(codings: &[Coding], mut body: ByteStream<'a>) -> io::Res
 pub fn decode_bytes(codings: &[Coding], body: &[u8], limit: usize) -> io::Result<Vec<u8>> {
     let read = async {
         let mut decoded = Vec::new();
-        decode(codings, Box::pin(body)).await?.take(limit as u64).read_to_end(&mut decoded).await?;
+        decode(codings, Box::pin(body))
+            .await?
+            .take(limit as u64)
+            .read_to_end(&mut decoded)
+            .await?;
         Ok(decoded)
     };
-    read.now_or_never().expect("bytes in memory never keep a reader waiting")
+    read.now_or_never()
+        .expect("bytes in memory never keep a reader waiting")
 }
 
 fn buffered<'a>(decoder: impl AsyncRead + Send + Sync + 'a) -> ByteStream<'a> {

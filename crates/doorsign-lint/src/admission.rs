@@ -25,21 +25,37 @@ impl Admission {
 /// The admission of each robot, proved by comparing the file with one that opens all and one that closes all.
 pub fn admissions(file: &RobotsTxt, robots: &[Agent]) -> Vec<Admission> {
     // Some robots ignore `*`, and have to be named.
-    let named = robots.iter().filter(|robot| robot.robot().is_some_and(|robot| robot.ignores_default));
-    let closed = named.fold(String::new(), |text, robot| format!("{text}User-agent: {robot}\n"))
-        + "User-agent: *\nDisallow: /\n";
+    let named = robots
+        .iter()
+        .filter(|robot| robot.robot().is_some_and(|robot| robot.ignores_default));
+    let closed = named.fold(String::new(), |text, robot| {
+        format!("{text}User-agent: {robot}\n")
+    }) + "User-agent: *\nDisallow: /\n";
     let mut admissions = vec![Admission::Limited; robots.len()];
     // The verdict on the root rules out one of the two proofs.
     let (open, shut): (Vec<usize>, _) =
         (0..robots.len()).partition(|&robot| file.rules(&robots[robot]).allows("/"));
-    for (baseline, admission, positions) in
-        [(&*closed, Admission::Banned, shut), ("", Admission::Admitted, open)]
-    {
-        positions.iter().for_each(|&robot| admissions[robot] = admission);
-        let asked: Vec<Agent> = positions.iter().map(|&robot| robots[robot].clone()).collect();
+    for (baseline, admission, positions) in [
+        (&*closed, Admission::Banned, shut),
+        ("", Admission::Admitted, open),
+    ] {
+        positions
+            .iter()
+            .for_each(|&robot| admissions[robot] = admission);
+        let asked: Vec<Agent> = positions
+            .iter()
+            .map(|&robot| robots[robot].clone())
+            .collect();
         for difference in diff(&RobotsTxt::parse(baseline), file, &asked).differences {
-            if difference.changes.iter().any(|change| !matches!(change, Change::Record { .. })) {
-                difference.robots.iter().for_each(|&at| admissions[positions[at]] = Admission::Limited);
+            if difference
+                .changes
+                .iter()
+                .any(|change| !matches!(change, Change::Record { .. }))
+            {
+                difference
+                    .robots
+                    .iter()
+                    .for_each(|&at| admissions[positions[at]] = Admission::Limited);
             }
         }
     }

@@ -45,10 +45,15 @@ pub(crate) fn audiences<'a>(document: &'a RobotsTxt, budget: &Budget) -> Vec<Aud
     let groups: Vec<Group> = document.groups().collect();
     let (mut named, mut by_name) = (Vec::<(String, Record, Vec<usize>)>::new(), HashMap::new());
     for (position, group) in groups.iter().enumerate() {
-        for heading in group.records().filter(|record| record.key() == Key::UserAgent) {
+        for heading in group
+            .records()
+            .filter(|record| record.key() == Key::UserAgent)
+        {
             for part in heading.agents() {
                 let name = names::meant(&part);
-                let at = *by_name.entry(name.to_ascii_lowercase()).or_insert(named.len());
+                let at = *by_name
+                    .entry(name.to_ascii_lowercase())
+                    .or_insert(named.len());
                 named.extend((at == named.len()).then(|| (name.to_owned(), heading, Vec::new())));
                 named[at].2.push(position);
             }
@@ -62,16 +67,30 @@ pub(crate) fn audiences<'a>(document: &'a RobotsTxt, budget: &Budget) -> Vec<Aud
             continue;
         }
         // The rules get a small file of their own, so that the work does not grow with names times the whole file.
-        let records: Vec<_> =
-            positions.iter().flat_map(|&at| groups[at].rules().map(move |rule| (rule, at))).collect();
-        let text = records.iter().fold(b"User-agent: *\n".to_vec(), |mut text, (record, _)| {
-            let key: &[u8] = if record.key() == Key::Allow { b"Allow: " } else { b"Disallow: " };
-            [key, record.value_bytes(), b"\n"].into_iter().for_each(|piece| text.extend_from_slice(piece));
-            text
-        });
-        if !budget
-            .spend(text.len() * 4 + positions.iter().map(|&at| groups[at].records().count()).sum::<usize>())
-        {
+        let records: Vec<_> = positions
+            .iter()
+            .flat_map(|&at| groups[at].rules().map(move |rule| (rule, at)))
+            .collect();
+        let text = records
+            .iter()
+            .fold(b"User-agent: *\n".to_vec(), |mut text, (record, _)| {
+                let key: &[u8] = if record.key() == Key::Allow {
+                    b"Allow: "
+                } else {
+                    b"Disallow: "
+                };
+                [key, record.value_bytes(), b"\n"]
+                    .into_iter()
+                    .for_each(|piece| text.extend_from_slice(piece));
+                text
+            });
+        if !budget.spend(
+            text.len() * 4
+                + positions
+                    .iter()
+                    .map(|&at| groups[at].records().count())
+                    .sum::<usize>(),
+        ) {
             break;
         }
         by_groups.insert(positions, audiences.len());

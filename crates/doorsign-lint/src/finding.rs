@@ -104,7 +104,11 @@ impl Finding {
     }
 
     pub(crate) fn note_if(&mut self, harmless: bool) -> &mut Self {
-        self.severity(if harmless { Severity::Note } else { self.severity })
+        self.severity(if harmless {
+            Severity::Note
+        } else {
+            self.severity
+        })
     }
 
     pub(crate) fn help(&mut self, help: impl Into<String>) -> &mut Self {
@@ -123,11 +127,22 @@ impl Finding {
     }
 
     /// Adds an edit to the finding's fix.
-    pub(crate) fn edit(&mut self, safety: Safety, span: Range<usize>, text: impl Into<Vec<u8>>) -> &mut Self {
+    pub(crate) fn edit(
+        &mut self,
+        safety: Safety,
+        span: Range<usize>,
+        text: impl Into<Vec<u8>>,
+    ) -> &mut Self {
         self.fix
-            .get_or_insert(Fix { safety, edits: Vec::new() })
+            .get_or_insert(Fix {
+                safety,
+                edits: Vec::new(),
+            })
             .edits
-            .push(Edit { span, text: text.into() });
+            .push(Edit {
+                span,
+                text: text.into(),
+            });
         self
     }
 }
@@ -135,10 +150,16 @@ impl Finding {
 /// Text from the file, short enough for a message.
 pub(crate) fn shown(text: impl AsRef<str>) -> String {
     let text = text.as_ref();
-    text.char_indices().nth(80).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
+    text.char_indices()
+        .nth(80)
+        .map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
 }
 
 /// " (and 3 more)", or nothing.
 pub(crate) fn and_more(others: usize) -> String {
-    if others == 0 { String::new() } else { format!(" (and {others} more)") }
+    if others == 0 {
+        String::new()
+    } else {
+        format!(" (and {others} more)")
+    }
 }

@@ -39,12 +39,19 @@ pub fn robot_meant_by(name: &str) -> Option<&'static str> {
             && name.as_bytes().first() == Some(&known.as_bytes()[0].to_ascii_lowercase())
             && strsim::osa_distance(&name, &known.to_ascii_lowercase()) == 1
     };
-    WELL_KNOWN.into_iter().find(is_near).filter(|_| Catalogue::builtin().find(&name).is_none())
+    WELL_KNOWN
+        .into_iter()
+        .find(is_near)
+        .filter(|_| Catalogue::builtin().find(&name).is_none())
 }
 
 /// The name that a part of a User-agent value means: `Slurp` for `Slurp/2.0`.
 pub(crate) fn meant(part: &str) -> &str {
-    let name = part.split(['/', '(']).next().unwrap_or(part).trim_end_matches(['*', ' ', '\t']);
+    let name = part
+        .split(['/', '('])
+        .next()
+        .unwrap_or(part)
+        .trim_end_matches(['*', ' ', '\t']);
     if name.is_empty() { part } else { name }
 }
 
@@ -54,16 +61,24 @@ pub(crate) fn is_name_character(c: char) -> bool {
 
 /// Whether a name can be written on a User-agent line as it is.
 pub(crate) fn is_plain(name: &str) -> bool {
-    name.chars().all(|c| is_name_character(c) || matches!(c, ' ' | '.'))
+    name.chars()
+        .all(|c| is_name_character(c) || matches!(c, ' ' | '.'))
 }
 
 /// What is left of a value when Google has cut it.
 pub(crate) fn as_google_cuts(value: &str) -> &str {
-    &value[..value.find(|c: char| !is_name_character(c) || c.is_ascii_digit()).unwrap_or(value.len())]
+    &value[..value
+        .find(|c: char| !is_name_character(c) || c.is_ascii_digit())
+        .unwrap_or(value.len())]
 }
 
 /// Every name that a part addresses in `standard` or `google`: `Sogou web spider` also addresses `Sogou`.
 pub(crate) fn addressed(part: &str) -> impl Iterator<Item = &str> {
-    let shorter = part.char_indices().filter(|&(_, c)| !is_name_character(c)).map(|(end, _)| &part[..end]);
-    shorter.chain([part, as_google_cuts(part)]).filter(|name| !name.is_empty() && !name.contains(['/', '(']))
+    let shorter = part
+        .char_indices()
+        .filter(|&(_, c)| !is_name_character(c))
+        .map(|(end, _)| &part[..end]);
+    shorter
+        .chain([part, as_google_cuts(part)])
+        .filter(|name| !name.is_empty() && !name.contains(['/', '(']))
 }

@@ -28,7 +28,12 @@ impl Lint {
         explanation: &'static str,
         mend: &'static str,
     ) -> Self {
-        Self { code, severity, explanation, mend }
+        Self {
+            code,
+            severity,
+            explanation,
+            mend,
+        }
     }
 
     /// Its section of the manual, in Markdown.
@@ -52,8 +57,12 @@ pub struct Options {
 impl Options {
     /// All lints but these. Fails on a code that names none.
     pub fn ignoring(codes: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self, String> {
-        let ignored = codes.into_iter().map(|code| Self::find(code.as_ref()).map(|lint| lint.code));
-        Ok(Self { ignored: ignored.collect::<Result<_, _>>()? })
+        let ignored = codes
+            .into_iter()
+            .map(|code| Self::find(code.as_ref()).map(|lint| lint.code));
+        Ok(Self {
+            ignored: ignored.collect::<Result<_, _>>()?,
+        })
     }
 
     /// The lint with this code.
@@ -76,12 +85,17 @@ pub fn all_lints() -> impl Iterator<Item = &'static Lint> {
 }
 
 fn robots_lints() -> impl Iterator<Item = &'static Lint> {
-    lints::ALL.iter().map(|(lint, _)| *lint).chain([&served::LINT])
+    lints::ALL
+        .iter()
+        .map(|(lint, _)| *lint)
+        .chain([&served::LINT])
 }
 
 /// docs/lints.md.
 pub fn manual() -> String {
-    let pages = |lints: &mut dyn Iterator<Item = &Lint>| lints.map(Lint::page).collect::<Vec<_>>().join("\n");
+    let pages = |lints: &mut dyn Iterator<Item = &Lint>| {
+        lints.map(Lint::page).collect::<Vec<_>>().join("\n")
+    };
     format!(
         "# Lints\n\n`doorsign lint --explain all` prints this page.\n\n## robots.txt\n\n{}\n## Sitemaps\n\n{}",
         pages(&mut robots_lints()),
@@ -94,14 +108,27 @@ pub fn lint_robots(body: &[u8], options: &Options) -> Vec<Finding> {
     let document = RobotsTxt::parse(body);
     let (file, mut findings) = (File::new(&document), Vec::new());
     // In a page of HTML, every line would be a finding.
-    let count = if lints::not_robots_txt::has_no_rules_to_judge(&file) { 1 } else { lints::ALL.len() };
-    for (lint, check) in lints::ALL[..count].iter().filter(|(lint, _)| !options.ignored.contains(&lint.code))
+    let count = if lints::not_robots_txt::has_no_rules_to_judge(&file) {
+        1
+    } else {
+        lints::ALL.len()
+    };
+    for (lint, check) in lints::ALL[..count]
+        .iter()
+        .filter(|(lint, _)| !options.ignored.contains(&lint.code))
     {
-        let mut report = Report { file: &file, lint, findings: Vec::new(), dropped: 0 };
+        let mut report = Report {
+            file: &file,
+            lint,
+            findings: Vec::new(),
+            dropped: 0,
+        };
         check(&file, &mut report);
         if let (Some(last), 1..) = (report.findings.last_mut(), report.dropped) {
-            last.message +=
-                &format!(" ({} more are past the limit of findings for one lint)", report.dropped);
+            last.message += &format!(
+                " ({} more are past the limit of findings for one lint)",
+                report.dropped
+            );
         }
         findings.append(&mut report.findings);
     }

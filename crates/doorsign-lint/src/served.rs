@@ -15,9 +15,14 @@ pub(crate) static LINT: Lint = Lint::new(
 );
 
 /// Judges the answer to a request for /robots.txt: its status and Content-Type, or why there was none.
-pub fn lint_served(answer: Result<(u16, Option<&str>), String>, options: &Options) -> Option<Finding> {
+pub fn lint_served(
+    answer: Result<(u16, Option<&str>), String>,
+    options: &Options,
+) -> Option<Finding> {
     let (severity, message) = match answer {
-        Ok((200..300, Some(kind))) if kind.trim().to_ascii_lowercase().starts_with("text/plain") => {
+        Ok((200..300, Some(kind)))
+            if kind.trim().to_ascii_lowercase().starts_with("text/plain") =>
+        {
             return None;
         }
         Ok((200..300, kind)) => (
@@ -27,21 +32,34 @@ pub fn lint_served(answer: Result<(u16, Option<&str>), String>, options: &Option
                 kind.unwrap_or("no type")
             ),
         ),
-        Ok((status @ (404 | 410), _)) => {
-            (Severity::Note, format!("there is no robots.txt (HTTP {status}), so everything may be fetched"))
-        }
+        Ok((status @ (404 | 410), _)) => (
+            Severity::Note,
+            format!("there is no robots.txt (HTTP {status}), so everything may be fetched"),
+        ),
         Ok((status @ 400..500, _)) if Dialect::Standard.access(status) == Access::Open => (
             Severity::Warning,
             format!("robots.txt answers HTTP {status}, so robots take the whole site as open"),
         ),
-        Ok((status, _)) => {
-            (Severity::Error, format!("robots.txt answers HTTP {status}, so robots fetch nothing"))
-        }
-        Err(cause) => {
-            (Severity::Error, format!("robots.txt cannot be fetched ({cause}), so robots fetch nothing"))
-        }
+        Ok((status, _)) => (
+            Severity::Error,
+            format!("robots.txt answers HTTP {status}, so robots fetch nothing"),
+        ),
+        Err(cause) => (
+            Severity::Error,
+            format!("robots.txt cannot be fetched ({cause}), so robots fetch nothing"),
+        ),
     };
-    let finding =
-        Finding { severity, ..Finding::new(&LINT, Place { line: 1, column: 1, end_column: 1 }, message) };
+    let finding = Finding {
+        severity,
+        ..Finding::new(
+            &LINT,
+            Place {
+                line: 1,
+                column: 1,
+                end_column: 1,
+            },
+            message,
+        )
+    };
     (!options.ignored.contains(&LINT.code)).then_some(finding)
 }

@@ -16,10 +16,17 @@ impl Suppressions {
         }
         let text = String::from_utf8_lossy(text).replace("\r\n", "\n");
         for (line, number) in text.split(['\n', '\r']).zip(1..) {
-            let (content, comment) =
-                line.split_once('#').or_else(|| line.split_once("<!--")).unwrap_or((line, ""));
-            let order = comment.split_once("doorsign:").map_or("", |(_, order)| order);
-            let mut words = order.split([' ', '\t', ',']).filter(|word| !word.is_empty()).map(str::to_owned);
+            let (content, comment) = line
+                .split_once('#')
+                .or_else(|| line.split_once("<!--"))
+                .unwrap_or((line, ""));
+            let order = comment
+                .split_once("doorsign:")
+                .map_or("", |(_, order)| order);
+            let mut words = order
+                .split([' ', '\t', ','])
+                .filter(|word| !word.is_empty())
+                .map(str::to_owned);
             match words.next().as_deref() {
                 Some("ignore") => waiting.extend(words),
                 Some("ignore-file") => found.extend(words.map(|code| (code, None))),

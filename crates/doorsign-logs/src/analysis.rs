@@ -33,14 +33,26 @@ struct Work {
 
 impl<'a> Analysis<'a> {
     /// Reads the files, in any order, plain or compressed. `-` is standard input. `lines_read` counts up meanwhile.
-    pub fn read(files: &[PathBuf], settings: &'a Settings, lines_read: &AtomicU64) -> io::Result<Self> {
-        let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
+    pub fn read(
+        files: &[PathBuf],
+        settings: &'a Settings,
+        lines_read: &AtomicU64,
+    ) -> io::Result<Self> {
+        let threads = std::thread::available_parallelism()
+            .map_or(1, usize::from)
+            .min(MOST_THREADS);
         let (sender, receiver) = mpsc::sync_channel::<Work>(2 * threads);
         let (receiver, mut remarks) = (Mutex::new(receiver), Vec::new());
         let count = || {
             let mut counter = Counter::new(settings);
-            while let Some(Work { block, file, fields }) =
-                receiver.lock().ok().and_then(|receiver| receiver.recv().ok())
+            while let Some(Work {
+                block,
+                file,
+                fields,
+            }) = receiver
+                .lock()
+                .ok()
+                .and_then(|receiver| receiver.recv().ok())
             {
                 counter.parser.fields = fields;
                 let text = str::from_utf8(block.bytes())
@@ -52,7 +64,13 @@ impl<'a> Analysis<'a> {
         let counted = std::thread::scope(|scope| {
             let workers: Vec<_> = (0..threads).map(|_| scope.spawn(count)).collect();
             let read = files.iter().enumerate().try_for_each(|(file, path)| {
-                feed(Table::of_lines(path)?, file, &sender, lines_read, &mut remarks)
+                feed(
+                    Table::of_lines(path)?,
+                    file,
+                    &sender,
+                    lines_read,
+                    &mut remarks,
+                )
             });
             drop(sender);
             read.map(|()| {
@@ -84,7 +102,10 @@ impl<'a> Analysis<'a> {
                 ),
             ),
         ];
-        remarks.extend(gaps.into_iter().filter_map(|(holds, remark)| holds.then_some(remark)));
+        remarks.extend(
+            gaps.into_iter()
+                .filter_map(|(holds, remark)| holds.then_some(remark)),
+        );
         if settings.robots.is_some() && totals.hosts.len() > 1 {
             let hosts = Vec::from_iter(totals.hosts).join(", ");
             return Err(io::Error::other(format!(
@@ -98,15 +119,18 @@ impl<'a> Analysis<'a> {
                 totals.bad_lines
             ));
         }
-        remarks.extend(
-            totals.dropped_strangers.then(|| {
-                "past the limit of 10,000 unknown agents, so their counts may be too low".to_owned()
-            }),
-        );
+        remarks.extend(totals.dropped_strangers.then(|| {
+            "past the limit of 10,000 unknown agents, so their counts may be too low".to_owned()
+        }));
         remarks.extend(totals.dropped_paths.then(|| {
             "past the limit of 100,000 paths, so the counts of top paths may be too low".to_owned()
         }));
-        Ok(Self { settings, visitors, requests: totals.requests, remarks })
+        Ok(Self {
+            settings,
+            visitors,
+            requests: totals.requests,
+            remarks,
+        })
     }
 
     /// Each known robot with the addresses that came under its name, if they were kept apart.
@@ -117,7 +141,11 @@ impl<'a> Analysis<'a> {
                 visitor.tallies.keys().flatten().copied().collect(),
             ))
         };
-        self.visitors.iter().filter(|visitor| visitor.is_known).filter_map(claim).collect()
+        self.visitors
+            .iter()
+            .filter(|visitor| visitor.is_known)
+            .filter_map(claim)
+            .collect()
     }
 }
 
@@ -143,7 +171,11 @@ fn feed(
         if !is_recognised {
             let (text, mut parser) = (String::from_utf8_lossy(block.bytes()), Parser::default());
             parser.fields.clone_from(&fields);
-            for line in text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty()) {
+            for line in text
+                .split(['\n', '\r'])
+                .map(str::trim)
+                .filter(|line| !line.is_empty())
+            {
                 match parser.parse(line) {
                     Line::Bad => first_bad = first_bad.or_else(|| Some(describe_bad(line))),
                     _ => is_recognised |= !line.starts_with('#'),
@@ -154,12 +186,20 @@ fn feed(
         let declared = memchr::memmem::find_iter(block.bytes(), b"#Fields:")
             .filter(|&at| at == 0 || block.bytes()[at - 1] <= b'\r')
             .last();
-        let line =
-            declared.and_then(|at| block.bytes()[at..].split(|byte| matches!(byte, b'\n' | b'\r')).next());
-        let next =
-            line.and_then(|line| Fields::parse(&String::from_utf8_lossy(line))).or_else(|| fields.clone());
+        let line = declared.and_then(|at| {
+            block.bytes()[at..]
+                .split(|byte| matches!(byte, b'\n' | b'\r'))
+                .next()
+        });
+        let next = line
+            .and_then(|line| Fields::parse(&String::from_utf8_lossy(line)))
+            .or_else(|| fields.clone());
         lines_read.store(before + block.first_line(), Relaxed);
-        let _ = out.send(Work { block, file, fields: std::mem::replace(&mut fields, next) });
+        let _ = out.send(Work {
+            block,
+            file,
+            fields: std::mem::replace(&mut fields, next),
+        });
     }
     match first_bad.filter(|_| !is_recognised) {
         Some(line) => Err(io::Error::other(format!(
@@ -179,22 +219,29 @@ fn combine(counted: Vec<(Vec<Visitor>, Totals)>) -> (Vec<Visitor>, Totals) {
                 continue;
             };
             known.is_declared |= visitor.is_declared;
-            visitor
-                .tallies
-                .into_iter()
-                .for_each(|(address, tally)| known.tallies.entry(address).or_default().absorb(tally));
+            visitor.tallies.into_iter().for_each(|(address, tally)| {
+                known.tallies.entry(address).or_default().absorb(tally)
+            });
             visitor
                 .paths
                 .into_iter()
                 .for_each(|(path, count)| *known.paths.entry(path).or_default() += count);
         }
-        (all.requests, all.bad_lines) = (all.requests + totals.requests, all.bad_lines + totals.bad_lines);
+        (all.requests, all.bad_lines) = (
+            all.requests + totals.requests,
+            all.bad_lines + totals.bad_lines,
+        );
         all.first_bad = all.first_bad.into_iter().chain(totals.first_bad).min();
-        (all.nameless, all.unverifiable) =
-            (all.nameless + totals.nameless, all.unverifiable + totals.unverifiable);
+        (all.nameless, all.unverifiable) = (
+            all.nameless + totals.nameless,
+            all.unverifiable + totals.unverifiable,
+        );
         all.hosts.extend(totals.hosts);
         all.dropped_strangers |= totals.dropped_strangers;
         all.dropped_paths |= totals.dropped_paths;
     }
-    (by_name.into_values().filter(Visitor::is_robot).collect(), all)
+    (
+        by_name.into_values().filter(Visitor::is_robot).collect(),
+        all,
+    )
 }

@@ -30,7 +30,12 @@ pub(crate) struct Visitor {
 
 impl Visitor {
     pub fn is_robot(&self) -> bool {
-        self.is_known || self.is_declared || self.tallies.values().any(|tally| tally.robots_txt_requests > 0)
+        self.is_known
+            || self.is_declared
+            || self
+                .tallies
+                .values()
+                .any(|tally| tally.robots_txt_requests > 0)
     }
 
     fn requests(&self) -> usize {
@@ -100,15 +105,24 @@ impl<'a> Counter<'a> {
         let (mut number, mut start) = (first_line, 0);
         for end in memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).chain([text.len()]) {
             let line = text[start..end].trim_ascii();
-            match if line.is_empty() { Line::Other } else { self.parser.parse(line) } {
+            match if line.is_empty() {
+                Line::Other
+            } else {
+                self.parser.parse(line)
+            } {
                 Line::Request(request) => self.add(&request),
                 Line::Other => {}
                 Line::Bad => {
                     self.totals.bad_lines += 1;
-                    self.totals.first_bad.get_or_insert_with(|| (file, number, describe_bad(line)));
+                    self.totals
+                        .first_bad
+                        .get_or_insert_with(|| (file, number, describe_bad(line)));
                 }
             }
-            (number, start) = (number + u64::from(!text[end..].starts_with("\r\n")), end + 1);
+            (number, start) = (
+                number + u64::from(!text[end..].starts_with("\r\n")),
+                end + 1,
+            );
         }
     }
 
@@ -128,33 +142,55 @@ impl<'a> Counter<'a> {
             self.totals.hosts.insert(host.to_ascii_lowercase());
         }
         self.totals.requests += 1;
-        let Some(position) = self.visitor_of(request) else { return };
+        let Some(position) = self.visitor_of(request) else {
+            return;
+        };
         let visitor = &mut self.visitors[position];
-        let mut address =
-            (settings.by_address && visitor.is_known).then(|| request.address.parse().ok()).flatten();
+        let mut address = (settings.by_address && visitor.is_known)
+            .then(|| request.address.parse().ok())
+            .flatten();
         if address.is_some() && !visitor.tallies.contains_key(&address) {
             self.addresses += 1;
             address = address.filter(|_| self.addresses <= MOST_ADDRESSES);
         }
-        self.totals.unverifiable += u64::from(settings.by_address && visitor.is_known && address.is_none());
-        let (tally, time) =
-            (visitor.tallies.entry(address).or_default(), request.time.clamp(0, u32::MAX.into()) as u32);
+        self.totals.unverifiable +=
+            u64::from(settings.by_address && visitor.is_known && address.is_none());
+        let (tally, time) = (
+            visitor.tallies.entry(address).or_default(),
+            request.time.clamp(0, u32::MAX.into()) as u32,
+        );
         tally.times.push(time);
         tally.bytes = tally.bytes.saturating_add(request.bytes);
         *tally.statuses.entry(request.status).or_default() += 1;
         // A request may name the whole URL, as one to a proxy does.
-        let absolute = request.target.strip_prefix("http").and_then(|rest| rest.split_once("://"));
-        let path = absolute.and_then(|(_, rest)| Some(&rest[rest.find('/')?..])).unwrap_or(&request.target);
+        let absolute = request
+            .target
+            .strip_prefix("http")
+            .and_then(|rest| rest.split_once("://"));
+        let path = absolute
+            .and_then(|(_, rest)| Some(&rest[rest.find('/')?..]))
+            .unwrap_or(&request.target);
         let path = &path[..path.floor_char_boundary(LONGEST_PATH)];
-        if path.strip_prefix("/robots.txt").is_some_and(|rest| rest.is_empty() || rest.starts_with('?')) {
+        if path
+            .strip_prefix("/robots.txt")
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with('?'))
+        {
             tally.robots_txt_requests += 1;
-        } else if let Some(rules) = visitor.rules.as_ref().filter(|_| path.starts_with(['/', 'h']))
+        } else if let Some(rules) = visitor
+            .rules
+            .as_ref()
+            .filter(|_| path.starts_with(['/', 'h']))
             && let (reason, rule) = rules.explain(&*request.target)
             && !reason.allows()
         {
-            let breaches = tally.breaches.entry(rule.map(|rule| rule.position())).or_default();
-            (breaches.requests, breaches.bytes) =
-                (breaches.requests + 1, breaches.bytes.saturating_add(request.bytes));
+            let breaches = tally
+                .breaches
+                .entry(rule.map(|rule| rule.position()))
+                .or_default();
+            (breaches.requests, breaches.bytes) = (
+                breaches.requests + 1,
+                breaches.bytes.saturating_add(request.bytes),
+            );
             breaches.offer(time, || Example {
                 time,
                 path: path.to_owned(),
@@ -173,7 +209,11 @@ impl<'a> Counter<'a> {
         // With no header to go by, the address is the name.
         let is_nameless = matches!(&*request.agent, "" | "-");
         self.totals.nameless += u64::from(is_nameless && request.bytes > 0);
-        let key = if is_nameless { &request.address } else { &request.agent };
+        let key = if is_nameless {
+            &request.address
+        } else {
+            &request.agent
+        };
         if let Some(known) = self.by_header.get(&**key) {
             return *known;
         }
@@ -184,14 +224,16 @@ impl<'a> Counter<'a> {
         };
         let position = match &identity {
             Identity::Browser => None,
-            Identity::Known(robot) => Some(self.visitor_named(&robot.name, || Agent::from(*robot), true)),
+            Identity::Known(robot) => {
+                Some(self.visitor_named(&robot.name, || Agent::from(*robot), true))
+            }
             Identity::Declared(name) | Identity::Program(name) => {
                 Some(self.visitor_named(name, || Agent::new(name), false))
             }
         };
-        position
-            .iter()
-            .for_each(|&at| self.visitors[at].is_declared |= matches!(identity, Identity::Declared(_)));
+        position.iter().for_each(|&at| {
+            self.visitors[at].is_declared |= matches!(identity, Identity::Declared(_))
+        });
         self.header_bytes += key.len() + 64;
         if self.header_bytes > MOST_HEADER_BYTES {
             (self.by_header, self.header_bytes) = Default::default();
@@ -200,17 +242,37 @@ impl<'a> Counter<'a> {
         position
     }
 
-    fn visitor_named(&mut self, name: &str, agent: impl FnOnce() -> Agent, is_known: bool) -> usize {
+    fn visitor_named(
+        &mut self,
+        name: &str,
+        agent: impl FnOnce() -> Agent,
+        is_known: bool,
+    ) -> usize {
         if let Some(&position) = self.by_name.get(name) {
             return position;
         }
         if self.visitors.len() >= MOST_STRANGERS + self.settings.catalogue.robots().len() {
             self.drop_quiet_strangers();
         }
-        let rules = self.settings.robots.as_ref().map(|file| self.share(file.rules(&agent())));
-        let (name, tallies, paths) = (Arc::<str>::from(name), HashMap::default(), HashMap::default());
+        let rules = self
+            .settings
+            .robots
+            .as_ref()
+            .map(|file| self.share(file.rules(&agent())));
+        let (name, tallies, paths) = (
+            Arc::<str>::from(name),
+            HashMap::default(),
+            HashMap::default(),
+        );
         self.by_name.insert(name.clone(), self.visitors.len());
-        self.visitors.push(Visitor { name, is_known, is_declared: false, rules, tallies, paths });
+        self.visitors.push(Visitor {
+            name,
+            is_known,
+            is_declared: false,
+            rules,
+            tallies,
+            paths,
+        });
         self.visitors.len() - 1
     }
 
@@ -227,27 +289,44 @@ impl<'a> Counter<'a> {
         self.visitors.sort_by_cached_key(|visitor| {
             std::cmp::Reverse((visitor.is_known, visitor.is_robot(), visitor.requests()))
         });
-        self.visitors.truncate(MOST_STRANGERS / 2 + self.settings.catalogue.robots().len());
+        self.visitors
+            .truncate(MOST_STRANGERS / 2 + self.settings.catalogue.robots().len());
         self.by_name = self
             .visitors
             .iter()
             .zip(0..)
             .map(|(visitor, position)| (visitor.name.clone(), position))
             .collect();
-        self.paths = self.visitors.iter().map(|visitor| visitor.paths.len()).sum();
-        (self.by_header, self.header_bytes, self.totals.dropped_strangers) = (HashMap::default(), 0, true);
+        self.paths = self
+            .visitors
+            .iter()
+            .map(|visitor| visitor.paths.len())
+            .sum();
+        (
+            self.by_header,
+            self.header_bytes,
+            self.totals.dropped_strangers,
+        ) = (HashMap::default(), 0, true);
     }
 
     /// A path that is really common comes back and soon outnumbers the others again.
     fn drop_rare_paths(&mut self) {
-        let mut counts: Vec<u64> =
-            self.visitors.iter().flat_map(|visitor| visitor.paths.values().copied()).collect();
+        let mut counts: Vec<u64> = self
+            .visitors
+            .iter()
+            .flat_map(|visitor| visitor.paths.values().copied())
+            .collect();
         let median = *counts.select_nth_unstable(self.paths / 2).1;
         for visitor in &mut self.visitors {
             visitor.paths.retain(|_, count| *count > median);
             visitor.paths.shrink_to_fit();
         }
-        (self.paths, self.totals.dropped_paths) =
-            (self.visitors.iter().map(|visitor| visitor.paths.len()).sum(), true);
+        (self.paths, self.totals.dropped_paths) = (
+            self.visitors
+                .iter()
+                .map(|visitor| visitor.paths.len())
+                .sum(),
+            true,
+        );
     }
 }

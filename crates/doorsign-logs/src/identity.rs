@@ -44,7 +44,11 @@ pub fn identify<'a>(header: &str, catalogue: &'a Catalogue) -> Identity<'a> {
         return Identity::Known(robot);
     }
     let short = |name: &str| name.chars().take(60).collect::<String>();
-    let words = || header.split([' ', ';', '(', ')', ',']).filter(|word| !word.is_empty());
+    let words = || {
+        header
+            .split([' ', ';', '(', ')', ','])
+            .filter(|word| !word.is_empty())
+    };
     let is_address = |word: &str| {
         word.contains("://") || word.contains("www.") || word.contains('@') && word.contains('.')
     };
@@ -62,7 +66,9 @@ pub fn identify<'a>(header: &str, catalogue: &'a Catalogue) -> Identity<'a> {
         "Mozilla" | "Opera" | "MSIE" | "Konqueror" | "UCWEB" | "Lynx" | "w3m" | "Links"
     );
     match (declared, words().find(|word| is_address(word))) {
-        (Some(name), _) => Identity::Declared(short(if is_browsers { name } else { product.name() })),
+        (Some(name), _) => {
+            Identity::Declared(short(if is_browsers { name } else { product.name() }))
+        }
         (None, Some(address)) => Identity::Declared(short(if is_browsers {
             address.trim_start_matches('+')
         } else {

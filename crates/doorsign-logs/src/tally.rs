@@ -21,7 +21,9 @@ pub struct Example {
 }
 
 pub(crate) fn date(second: u32) -> String {
-    Timestamp::from_second(second.into()).unwrap_or_default().to_string()
+    Timestamp::from_second(second.into())
+        .unwrap_or_default()
+        .to_string()
 }
 
 fn as_date<S: Serializer>(second: &u32, serializer: S) -> Result<S::Ok, S::Error> {
@@ -56,7 +58,11 @@ pub(crate) struct Tally {
 
 impl Breaches {
     pub fn offer(&mut self, time: u32, example: impl FnOnce() -> Example) {
-        if self.examples.get(EXAMPLES - 1).is_none_or(|last| time <= last.time) {
+        if self
+            .examples
+            .get(EXAMPLES - 1)
+            .is_none_or(|last| time <= last.time)
+        {
             self.examples.push(example());
             self.examples.sort();
             self.examples.truncate(EXAMPLES);
@@ -69,19 +75,30 @@ impl Tally {
         if self.times.len() < other.times.len() {
             std::mem::swap(&mut self.times, &mut other.times);
         }
-        self.times.reserve_exact(if other.times.len() > 1 << 16 { other.times.len() } else { 0 });
+        self.times.reserve_exact(if other.times.len() > 1 << 16 {
+            other.times.len()
+        } else {
+            0
+        });
         self.times.append(&mut other.times);
-        (self.bytes, self.robots_txt_requests) =
-            (self.bytes.saturating_add(other.bytes), self.robots_txt_requests + other.robots_txt_requests);
+        (self.bytes, self.robots_txt_requests) = (
+            self.bytes.saturating_add(other.bytes),
+            self.robots_txt_requests + other.robots_txt_requests,
+        );
         other
             .statuses
             .into_iter()
             .for_each(|(status, count)| *self.statuses.entry(status).or_default() += count);
         for (rule, theirs) in other.breaches {
             let ours = self.breaches.entry(rule).or_default();
-            (ours.requests, ours.bytes) =
-                (ours.requests + theirs.requests, ours.bytes.saturating_add(theirs.bytes));
-            theirs.examples.into_iter().for_each(|example| ours.offer(example.time, || example));
+            (ours.requests, ours.bytes) = (
+                ours.requests + theirs.requests,
+                ours.bytes.saturating_add(theirs.bytes),
+            );
+            theirs
+                .examples
+                .into_iter()
+                .for_each(|example| ours.offer(example.time, || example));
         }
     }
 }

@@ -62,12 +62,21 @@ impl Verifier {
             .flat_map(|(robot, addresses)| addresses.iter().map(move |address| (*robot, *address)));
         let resolver = resolver.as_ref();
         let check = |(robot, address): (_, IpAddr)| async move {
-            (robot, address, self.check(resolver, robot, address.to_canonical()).await)
+            (
+                robot,
+                address,
+                self.check(resolver, robot, address.to_canonical()).await,
+            )
         };
-        let checked: Vec<_> =
-            stream::iter(pairs).map(check).buffer_unordered(LOOKUPS_AT_ONCE).collect().await;
+        let checked: Vec<_> = stream::iter(pairs)
+            .map(check)
+            .buffer_unordered(LOOKUPS_AT_ONCE)
+            .collect()
+            .await;
         // A resolver that is cut off may deny every name, so "no name" counts only if it knew some.
-        let knows_names = checked.iter().any(|(.., found)| matches!(found, Found::ByName(_)));
+        let knows_names = checked
+            .iter()
+            .any(|(.., found)| matches!(found, Found::ByName(_)));
         let mut verdicts = Verdicts::new();
         for (robot, address, found) in checked {
             let verdict = match found {
@@ -75,7 +84,10 @@ impl Verifier {
                 Found::NoName if knows_names => Authenticity::Impostor,
                 Found::NoName => Authenticity::Unknown,
             };
-            verdicts.entry(robot.name.clone()).or_default().insert(address, verdict);
+            verdicts
+                .entry(robot.name.clone())
+                .or_default()
+                .insert(address, verdict);
         }
         verdicts
     }
@@ -85,18 +97,29 @@ impl Verifier {
             None => TokioResolver::builder_tokio()?,
             Some(server) => {
                 let mut config = NameServerConfig::udp(server.ip());
-                config.connections.iter_mut().for_each(|connection| connection.port = server.port());
+                config
+                    .connections
+                    .iter_mut()
+                    .for_each(|connection| connection.port = server.port());
                 TokioResolver::builder_with_config(
                     ResolverConfig::from_parts(None, Vec::new(), vec![config]),
                     TokioRuntimeProvider::default(),
                 )
             }
         };
-        (builder.options_mut().timeout, builder.options_mut().attempts) = (Duration::from_secs(3), 1);
+        (
+            builder.options_mut().timeout,
+            builder.options_mut().attempts,
+        ) = (Duration::from_secs(3), 1);
         builder.build()
     }
 
-    async fn check(&self, resolver: Option<&TokioResolver>, robot: &Robot, address: IpAddr) -> Found {
+    async fn check(
+        &self,
+        resolver: Option<&TokioResolver>,
+        robot: &Robot,
+        address: IpAddr,
+    ) -> Found {
         let list = self.lists.get(&robot.name);
         Found::Otherwise(match (list, resolver) {
             (Some(list), _) if list.contains(address) => Authenticity::Genuine,
@@ -117,7 +140,12 @@ enum Found {
 }
 
 async fn by_dns(resolver: &TokioResolver, robot: &Robot, address: IpAddr) -> Found {
-    let names = match resolver.lookup(hickory_resolver::proto::rr::Name::from(address), RecordType::PTR).await
+    let names = match resolver
+        .lookup(
+            hickory_resolver::proto::rr::Name::from(address),
+            RecordType::PTR,
+        )
+        .await
     {
         Ok(names) => names,
         Err(error) if error.is_nx_domain() => return Found::NoName,
@@ -125,14 +153,35 @@ async fn by_dns(resolver: &TokioResolver, robot: &Robot, address: IpAddr) -> Fou
     };
     let mut verdict = Authenticity::Impostor;
     for record in names.answers() {
-        let RData::PTR(name) = &record.data else { continue };
-        let dotted = format!(".{}", name.0.to_ascii().to_ascii_lowercase().trim_end_matches('.'));
-        if robot.hosts.iter().any(|host| dotted.ends_with(&format!(".{host}"))) {
+        let RData::PTR(name) = &record.data else {
+            continue;
+        };
+        let dotted = format!(
+            ".{}",
+            name.0.to_ascii().to_ascii_lowercase().trim_end_matches('.')
+        );
+        if robot
+            .hosts
+            .iter()
+            .any(|host| dotted.ends_with(&format!(".{host}")))
+        {
             match resolver
-                .lookup(name.0.clone(), if address.is_ipv4() { RecordType::A } else { RecordType::AAAA })
+                .lookup(
+                    name.0.clone(),
+                    if address.is_ipv4() {
+                        RecordType::A
+                    } else {
+                        RecordType::AAAA
+                    },
+                )
                 .await
             {
-                Ok(found) if found.answers().iter().any(|record| record.data.ip_addr() == Some(address)) => {
+                Ok(found)
+                    if found
+                        .answers()
+                        .iter()
+                        .any(|record| record.data.ip_addr() == Some(address)) =>
+                {
                     return Found::ByName(Authenticity::Genuine);
                 }
                 Err(error) if !error.is_nx_domain() => verdict = Authenticity::Unknown,

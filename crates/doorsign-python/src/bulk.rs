@@ -32,7 +32,10 @@ impl Judge {
         dialect: Option<&str>,
         resolve: bool,
     ) -> PyResult<Self> {
-        let uses = uses.iter().map(|name| name.parse().map_err(invalid)).collect::<PyResult<_>>()?;
+        let uses = uses
+            .iter()
+            .map(|name| name.parse().map_err(invalid))
+            .collect::<PyResult<_>>()?;
         let mut question = Question::new(
             convert::names(&agents)?
                 .into_iter()
@@ -49,7 +52,9 @@ impl Judge {
             })?;
             py.check_signals()?;
         }
-        let judge = || doorsign_bulk::Judge::new(question, Archive::new(records).captures().chain(captures));
+        let judge = || {
+            doorsign_bulk::Judge::new(question, Archive::new(records).captures().chain(captures))
+        };
         Ok(Self(py.detach(judge)))
     }
 
@@ -61,8 +66,10 @@ impl Judge {
 impl Judge {
     fn batch(&self, urls: &ArrayRef, details: bool) -> PyResult<RecordBatch> {
         let rows = urls.len();
-        let (mut allowed, mut reasons) =
-            (BooleanBuilder::with_capacity(rows), StringBuilder::with_capacity(rows, rows * 10));
+        let (mut allowed, mut reasons) = (
+            BooleanBuilder::with_capacity(rows),
+            StringBuilder::with_capacity(rows, rows * 10),
+        );
         let mut decisions = Vec::new();
         for decision in strings(urls).map(|url| url.map(|url| self.0.decide(url))) {
             allowed.append_option(decision.as_ref().map(|decision| decision.reason.allows()));
@@ -73,11 +80,21 @@ impl Judge {
         let columns = [
             ("allowed", Arc::new(allowed.finish()) as ArrayRef),
             ("reason", Arc::new(reasons.finish())),
-            ("rule", Arc::new(StringArray::from_iter(all().map(|decision| decision?.rule())))),
-            ("captured", columns::dates(all().map(|decision| decision?.captured))),
+            (
+                "rule",
+                Arc::new(StringArray::from_iter(
+                    all().map(|decision| decision?.rule()),
+                )),
+            ),
+            (
+                "captured",
+                columns::dates(all().map(|decision| decision?.captured)),
+            ),
             (
                 "agent",
-                Arc::new(StringArray::from_iter(all().map(|decision| decision?.agent.map(Agent::name)))),
+                Arc::new(StringArray::from_iter(
+                    all().map(|decision| decision?.agent.map(Agent::name)),
+                )),
             ),
         ];
         columns::batch(columns.into_iter().take(if details { 5 } else { 2 }))
@@ -103,23 +120,32 @@ fn each_piece(
     for chunk in urls.into_reader()? {
         let text = columns::text(&chunk.map_err(invalid)?)?;
         pieces.extend(
-            (0..text.len()).step_by(PIECE_ROWS).map(|at| text.slice(at, PIECE_ROWS.min(text.len() - at))),
+            (0..text.len())
+                .step_by(PIECE_ROWS)
+                .map(|at| text.slice(at, PIECE_ROWS.min(text.len() - at))),
         );
     }
     if pieces.is_empty() {
         pieces.push(Arc::new(StringArray::new_null(0)));
     }
-    let (mut batches, cores) = (Vec::new(), std::thread::available_parallelism().map_or(1, usize::from));
+    let (mut batches, cores) = (
+        Vec::new(),
+        std::thread::available_parallelism().map_or(1, usize::from),
+    );
     for round in pieces.chunks(8 * cores) {
         let judged = |share: &[ArrayRef]| share.iter().map(&work).collect::<Vec<_>>();
         batches.extend(py.detach(|| {
             std::thread::scope(|scope| {
                 let (own, rest) = round.split_at(round.len().div_ceil(cores));
-                let threads: Vec<_> =
-                    rest.chunks(own.len()).map(|share| scope.spawn(|| judged(share))).collect();
+                let threads: Vec<_> = rest
+                    .chunks(own.len())
+                    .map(|share| scope.spawn(|| judged(share)))
+                    .collect();
                 let mut done = judged(own);
                 done.extend(threads.into_iter().flat_map(|thread| {
-                    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+                    thread
+                        .join()
+                        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
                 }));
                 done
             })

@@ -36,7 +36,10 @@ impl Completions {
     #[new]
     fn new() -> Self {
         let (sender, receiver) = mpsc::channel();
-        Self { sender, receiver: Mutex::new(receiver) }
+        Self {
+            sender,
+            receiver: Mutex::new(receiver),
+        }
     }
 
     /// The numbers of the calls that have finished since last time. It waits briefly for the first.
@@ -94,7 +97,10 @@ impl Call {
 impl Call {
     /// Has `number` added to `completions` once the call has finished.
     fn notify(&self, completions: &Completions, number: u64) {
-        let notice = Notice { completions: completions.sender.clone(), number };
+        let notice = Notice {
+            completions: completions.sender.clone(),
+            number,
+        };
         let mut running = self.running.clone();
         self.runtime.spawn(async move {
             let _notice = notice;

@@ -18,7 +18,11 @@ pub type Object<'py> = Bound<'py, PyAny>;
 const LARGE_BYTES: usize = 1 << 16;
 
 pub fn detach_if_large<T: Send>(py: Python<'_>, size: usize, work: impl FnOnce() -> T + Send) -> T {
-    if size > LARGE_BYTES { py.detach(work) } else { work() }
+    if size > LARGE_BYTES {
+        py.detach(work)
+    } else {
+        work()
+    }
 }
 
 /// Runs work that may take seconds on a thread of its own, so that Ctrl-C need not wait for it.
@@ -47,7 +51,11 @@ pub fn interruptible<T: Send + 'static>(
 
 #[inline(always)]
 pub fn bytes<'a>(value: &'a Object<'_>) -> PyResult<Cow<'a, [u8]>> {
-    match value.cast_exact::<PyString>().ok().and_then(|text| text.to_str().ok()) {
+    match value
+        .cast_exact::<PyString>()
+        .ok()
+        .and_then(|text| text.to_str().ok())
+    {
         Some(text) => Ok(text.as_bytes().into()),
         None => other_bytes(value),
     }
@@ -61,11 +69,17 @@ fn other_bytes<'a>(value: &'a Object<'_>) -> PyResult<Cow<'a, [u8]>> {
         (Ok(array), _) => Ok(array.to_vec().into()),
         (_, Ok(text)) => {
             // Such surrogates stand for the bytes that were not UTF-8.
-            let restored =
-                text.call_method1("encode", ("utf-8", "surrogateescape")).and_then(|bytes| bytes.extract());
-            Ok(restored.unwrap_or_else(|_| text.to_string_lossy().as_bytes().to_vec()).into())
+            let restored = text
+                .call_method1("encode", ("utf-8", "surrogateescape"))
+                .and_then(|bytes| bytes.extract());
+            Ok(restored
+                .unwrap_or_else(|_| text.to_string_lossy().as_bytes().to_vec())
+                .into())
         }
-        _ => Err(PyTypeError::new_err(format!("expected str or bytes, not {}", value.get_type().name()?))),
+        _ => Err(PyTypeError::new_err(format!(
+            "expected str or bytes, not {}",
+            value.get_type().name()?
+        ))),
     }
 }
 
@@ -86,14 +100,18 @@ pub fn seconds(value: f64) -> PyResult<Duration> {
 
 /// With purposes and lists spelled out.
 pub fn names(given: &[String]) -> PyResult<Vec<&str>> {
-    let each = given.iter().map(|text| doorsign::agent::expand(text).map_err(invalid));
+    let each = given
+        .iter()
+        .map(|text| doorsign::agent::expand(text).map_err(invalid));
     Ok(each.collect::<PyResult<Vec<_>>>()?.concat())
 }
 
 pub fn agent(name: &str, dialect: Option<&str>) -> PyResult<Agent> {
     // Taken as an unknown robot's name, either would let nearly everything pass.
     if name.trim().contains('\n') {
-        return Err(invalid("the robot's name has several lines; are the arguments in the wrong order?"));
+        return Err(invalid(
+            "the robot's name has several lines; are the arguments in the wrong order?",
+        ));
     }
     if name.starts_with('@') && name.parse::<doorsign::agent::Purpose>().is_ok() {
         return Err(invalid(format_args!(
@@ -109,7 +127,11 @@ pub fn agent(name: &str, dialect: Option<&str>) -> PyResult<Agent> {
 }
 
 /// Calls a class of `doorsign.results`.
-pub fn result<'py>(py: Python<'py>, class: &str, fields: impl PyCallArgs<'py>) -> PyResult<Object<'py>> {
+pub fn result<'py>(
+    py: Python<'py>,
+    class: &str,
+    fields: impl PyCallArgs<'py>,
+) -> PyResult<Object<'py>> {
     static MODULE: PyOnceLock<Py<PyModule>> = PyOnceLock::new();
     MODULE
         .get_or_try_init(py, || py.import("doorsign.results").map(Bound::unbind))?
@@ -119,17 +141,43 @@ pub fn result<'py>(py: Python<'py>, class: &str, fields: impl PyCallArgs<'py>) -
 }
 
 pub fn verdict<'py>(py: Python<'py>, verdict: &Verdict) -> PyResult<Object<'py>> {
-    let Verdict { allowed, reason, line, rule, group, dialect, cut, .. } = verdict;
-    result(py, "Verdict", (allowed, reason.name(), line, rule, group.name(), dialect.name(), cut))
+    let Verdict {
+        allowed,
+        reason,
+        line,
+        rule,
+        group,
+        dialect,
+        cut,
+        ..
+    } = verdict;
+    result(
+        py,
+        "Verdict",
+        (
+            allowed,
+            reason.name(),
+            line,
+            rule,
+            group.name(),
+            dialect.name(),
+            cut,
+        ),
+    )
 }
 
 pub fn usage<'py>(py: Python<'py>, usage: &Usage) -> PyResult<Object<'py>> {
     let [search, input, training] = Use::ALL.map(|what| usage.allows(what));
     let sources: Vec<&str> = usage.signals().map(|signal| &*signal.source).collect();
-    result(py, "Usage", (search, input, training, sources, usage.licenses()))
+    result(
+        py,
+        "Usage",
+        (search, input, training, sources, usage.licenses()),
+    )
 }
 
 /// Plain lists and dicts, for values that are rare enough to take the long way round.
 pub fn plain<'py>(py: Python<'py>, value: &impl serde::Serialize) -> PyResult<Object<'py>> {
-    py.import("json")?.call_method1("loads", (serde_json::to_string(value).map_err(invalid)?,))
+    py.import("json")?
+        .call_method1("loads", (serde_json::to_string(value).map_err(invalid)?,))
 }

@@ -39,7 +39,10 @@ impl Permit {
 
     /// Ends the turn.
     fn release(&self) {
-        self.0.lock().into_iter().for_each(|mut permit| *permit = None);
+        self.0
+            .lock()
+            .into_iter()
+            .for_each(|mut permit| *permit = None);
     }
 
     fn __enter__(this: Py<Self>) -> Py<Self> {
@@ -53,7 +56,11 @@ impl Permit {
 }
 
 fn exception(py: Python<'_>, error: Error) -> PyErr {
-    let advice = if matches!(error, Error::PrivateAddress(_)) { "; list its origin in trust=" } else { "" };
+    let advice = if matches!(error, Error::PrivateAddress(_)) {
+        "; list its origin in trust="
+    } else {
+        ""
+    };
     let message = format!("{error}{advice}");
     let made = match error {
         Error::InvalidUrl(_) | Error::Setup(_) => return invalid(message),
@@ -79,9 +86,12 @@ impl Gate {
             ));
         }
         if self.runtime.get().is_none() {
-            let _ = self
-                .runtime
-                .set(tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?);
+            let _ = self.runtime.set(
+                tokio::runtime::Builder::new_multi_thread()
+                    .worker_threads(2)
+                    .enable_all()
+                    .build()?,
+            );
         }
         let finish = async move {
             let result = work.await;
@@ -97,7 +107,10 @@ impl Gate {
 
 impl Drop for Gate {
     fn drop(&mut self) {
-        self.runtime.take().into_iter().for_each(Runtime::shutdown_background);
+        self.runtime
+            .take()
+            .into_iter()
+            .for_each(Runtime::shutdown_background);
     }
 }
 
@@ -127,7 +140,9 @@ impl Gate {
 
     fn check(&self, url: String) -> PyResult<Call> {
         let gate = self.gate.clone();
-        self.start(async move { Ok(gate.check(&url).await) }, |py, verdict| convert::verdict(py, &verdict))
+        self.start(async move { Ok(gate.check(&url).await) }, |py, verdict| {
+            convert::verdict(py, &verdict)
+        })
     }
 
     fn permit(&self, url: &str) -> PyResult<Call> {
@@ -142,7 +157,10 @@ impl Gate {
         let (gate, url) = (self.gate.clone(), convert::url(url)?);
         let work = async move {
             let robots = gate.robots_at(&url).await;
-            Ok(robots.failure().is_none().then(|| robots.file.body().to_vec()))
+            Ok(robots
+                .failure()
+                .is_none()
+                .then(|| robots.file.body().to_vec()))
         };
         self.start(work, |py, body| body.into_pyobject(py))
     }
@@ -159,7 +177,17 @@ impl Gate {
             ))
         };
         self.start(work, |py, (url, status, headers, body)| {
-            convert::result(py, "Response", (url, status, headers, PyBytes::new(py, &body.bytes), body.cut))
+            convert::result(
+                py,
+                "Response",
+                (
+                    url,
+                    status,
+                    headers,
+                    PyBytes::new(py, &body.bytes),
+                    body.cut,
+                ),
+            )
         })
     }
 }

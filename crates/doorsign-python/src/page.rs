@@ -30,26 +30,45 @@ pub fn read_page<'py>(
         html = ["\u{FEFF}".as_bytes(), &html].concat().into();
     }
     let page = detach_if_large(body.py(), html.len(), || {
-        Page::read(&url, headers, &html, Parts { text, ..Parts::LINKS })
+        Page::read(
+            &url,
+            headers,
+            &html,
+            Parts {
+                text,
+                ..Parts::LINKS
+            },
+        )
     });
     to_python(body.py(), &page, &agent)
 }
 
 pub fn to_python<'py>(py: Python<'py>, page: &Page, agent: &Agent) -> PyResult<Object<'py>> {
-    let (may, mut usage) = (page.permissions(agent, Some(Timestamp::now())), Usage::default());
+    let (may, mut usage) = (
+        page.permissions(agent, Some(Timestamp::now())),
+        Usage::default(),
+    );
     page.add_usage(agent, &mut usage);
-    let links: Vec<String> = page.followable_links(&may).into_iter().map(String::from).collect();
+    let links: Vec<String> = page
+        .followable_links(&may)
+        .into_iter()
+        .map(String::from)
+        .collect();
     let mut seen: HashSet<String> = HashSet::new();
     let closed = page
         .links()
         .filter(|link| !may.follow || !link.qualifiers.is_empty())
         .filter_map(|link| page.resolve(link.href));
     let open: HashSet<&str> = links.iter().map(String::as_str).collect();
-    let closed: Vec<String> =
-        closed.map(String::from).filter(|url| !open.contains(&**url) && seen.insert(url.clone())).collect();
+    let closed: Vec<String> = closed
+        .map(String::from)
+        .filter(|url| !open.contains(&**url) && seen.insert(url.clone()))
+        .collect();
     let reasons: Vec<String> = may.reasons.iter().map(ToString::to_string).collect();
-    let (canonical, expiry) =
-        (page.canonical().map(|url| url.as_str()), may.unavailable_after.map(|moment| moment.to_string()));
+    let (canonical, expiry) = (
+        page.canonical().map(|url| url.as_str()),
+        may.unavailable_after.map(|moment| moment.to_string()),
+    );
     let first = (
         page.url.as_str(),
         may.index,
@@ -62,9 +81,15 @@ pub fn to_python<'py>(py: Python<'py>, page: &Page, agent: &Agent) -> PyResult<O
         canonical,
     )
         .into_pyobject(py)?;
-    let alternates: Vec<_> =
-        page.alternates.iter().map(|other| (&other.hreflang, other.url.as_str())).collect();
-    let refresh = page.refresh.as_ref().map(|refresh| (refresh.seconds, refresh.url.as_str()));
+    let alternates: Vec<_> = page
+        .alternates
+        .iter()
+        .map(|other| (&other.hreflang, other.url.as_str()))
+        .collect();
+    let refresh = page
+        .refresh
+        .as_ref()
+        .map(|refresh| (refresh.seconds, refresh.url.as_str()));
     let usage = convert::usage(py, &usage)?;
     let rest = (
         alternates,
@@ -78,5 +103,9 @@ pub fn to_python<'py>(py: Python<'py>, page: &Page, agent: &Agent) -> PyResult<O
         &page.text.content,
     )
         .into_pyobject(py)?;
-    convert::result(py, "Page", PyTuple::new(py, first.iter().chain(rest.iter()).collect::<Vec<_>>())?)
+    convert::result(
+        py,
+        "Page",
+        PyTuple::new(py, first.iter().chain(rest.iter()).collect::<Vec<_>>())?,
+    )
 }

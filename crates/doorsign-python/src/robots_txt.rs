@@ -13,8 +13,9 @@ use crate::rules::Rules;
 pub struct RobotsTxt(doorsign::RobotsTxt);
 
 fn record<'py>(py: Python<'py>, record: doorsign::robots::Record) -> PyResult<Object<'py>> {
-    let key =
-        Some(record.key().name()).filter(|known| !known.is_empty()).map_or_else(|| record.name(), Cow::from);
+    let key = Some(record.key().name())
+        .filter(|known| !known.is_empty())
+        .map_or_else(|| record.name(), Cow::from);
     convert::result(py, "Record", (record.line(), key, record.value()))
 }
 
@@ -23,7 +24,9 @@ impl RobotsTxt {
     #[new]
     fn new(body: &Object<'_>) -> PyResult<Self> {
         let text = bytes(body)?;
-        Ok(Self(detach_if_large(body.py(), text.len(), || doorsign::RobotsTxt::parse(&text))))
+        Ok(Self(detach_if_large(body.py(), text.len(), || {
+            doorsign::RobotsTxt::parse(&text)
+        })))
     }
 
     /// What binds one robot.
@@ -47,7 +50,10 @@ impl RobotsTxt {
     #[getter]
     fn groups<'py>(&self, py: Python<'py>) -> PyResult<Vec<Object<'py>>> {
         let group = |group: doorsign::robots::Group| {
-            let records = group.records().map(|found| record(py, found)).collect::<PyResult<Vec<_>>>()?;
+            let records = group
+                .records()
+                .map(|found| record(py, found))
+                .collect::<PyResult<Vec<_>>>()?;
             convert::result(py, "Group", (group.agents().collect::<Vec<_>>(), records))
         };
         self.0.groups().map(group).collect()

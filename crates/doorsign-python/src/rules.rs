@@ -29,7 +29,9 @@ struct Robot {
 fn robot(name: &str, dialect: Option<&str>) -> PyResult<Arc<Robot>> {
     thread_local!(static LAST: RefCell<Option<Arc<Robot>>> = const { RefCell::new(None) });
     LAST.with_borrow_mut(|last| match last {
-        Some(robot) if robot.typed.0 == name && robot.typed.1.as_deref() == dialect => Ok(robot.clone()),
+        Some(robot) if robot.typed.0 == name && robot.typed.1.as_deref() == dialect => {
+            Ok(robot.clone())
+        }
         _ => Ok(last
             .insert(Arc::new(Robot {
                 typed: (name.into(), dialect.map(String::from)),
@@ -49,15 +51,27 @@ impl Rules {
 impl Rules {
     #[new]
     #[pyo3(signature = (body, agent, dialect = None))]
-    pub fn new(py: Python<'_>, body: &Object<'_>, agent: &str, dialect: Option<&str>) -> PyResult<Self> {
+    pub fn new(
+        py: Python<'_>,
+        body: &Object<'_>,
+        agent: &str,
+        dialect: Option<&str>,
+    ) -> PyResult<Self> {
         let (text, robot) = (bytes(body)?, robot(agent, dialect)?);
-        let rules = detach_if_large(py, text.len(), || doorsign::Rules::parse(&text, &robot.agent));
+        let rules = detach_if_large(py, text.len(), || {
+            doorsign::Rules::parse(&text, &robot.agent)
+        });
         let body = if body.is_instance_of::<PyByteArray>() {
             PyBytes::new(py, &text).into_any()
         } else {
             body.clone()
         };
-        Ok(Self { rules, robot, body: body.unbind(), licenses: OnceLock::new() })
+        Ok(Self {
+            rules,
+            robot,
+            body: body.unbind(),
+            licenses: OnceLock::new(),
+        })
     }
 
     /// Whether the robot may fetch a URL or a bare path.
@@ -71,10 +85,16 @@ impl Rules {
     }
 
     /// `allows` for each of many URLs.
-    fn allows_many<'py>(&self, py: Python<'py>, urls: &Object<'py>) -> PyResult<Bound<'py, PyList>> {
+    fn allows_many<'py>(
+        &self,
+        py: Python<'py>,
+        urls: &Object<'py>,
+    ) -> PyResult<Bound<'py, PyList>> {
         const BATCH: usize = 4096;
         if urls.is_instance_of::<PyString>() || urls.is_instance_of::<PyBytes>() {
-            return Err(pyo3::exceptions::PyTypeError::new_err("expected many URLs; for one, call allows"));
+            return Err(pyo3::exceptions::PyTypeError::new_err(
+                "expected many URLs; for one, call allows",
+            ));
         }
         let (mut items, mut answers) = (urls.try_iter()?, Vec::new());
         loop {
@@ -130,7 +150,11 @@ impl Rules {
             convert::result(
                 py,
                 "RequestRate",
-                (rate.requests, rate.period.as_secs_f64(), rate.window.map(|window| window.to_string())),
+                (
+                    rate.requests,
+                    rate.period.as_secs_f64(),
+                    rate.window.map(|window| window.to_string()),
+                ),
             )
         };
         self.rules.records().request_rates().map(rate).collect()
@@ -139,13 +163,20 @@ impl Rules {
     /// Each Visit-time, as `HHMM-HHMM` in UTC.
     #[getter]
     fn visit_times(&self) -> Vec<String> {
-        self.rules.records().visit_times().map(|window| window.to_string()).collect()
+        self.rules
+            .records()
+            .visit_times()
+            .map(|window| window.to_string())
+            .collect()
     }
 
     /// In seconds.
     #[getter]
     fn revisit_after(&self) -> Option<f64> {
-        self.rules.records().revisit_after().map(|period| period.as_secs_f64())
+        self.rules
+            .records()
+            .revisit_after()
+            .map(|period| period.as_secs_f64())
     }
 
     /// The file's sitemaps.
@@ -155,12 +186,20 @@ impl Rules {
     }
 
     fn __getnewargs__(&self, py: Python<'_>) -> (Py<PyAny>, &str, Option<&str>) {
-        (self.body.clone_ref(py), &self.robot.typed.0, self.robot.typed.1.as_deref())
+        (
+            self.body.clone_ref(py),
+            &self.robot.typed.0,
+            self.robot.typed.1.as_deref(),
+        )
     }
 
     fn __repr__(&self) -> String {
         let (count, group) = (self.rules.iter().len(), self.rules.group().name());
-        format!("<doorsign.Rules for {} in {}: {count} rules, group {group}>", self.agent(), self.dialect())
+        format!(
+            "<doorsign.Rules for {} in {}: {count} rules, group {group}>",
+            self.agent(),
+            self.dialect()
+        )
     }
 }
 

@@ -22,35 +22,73 @@ impl SitemapReader {
         let url = url.map(convert::url).transpose()?;
         let reader = match bytes(source) {
             Ok(body) => Reader::new(Cursor::new(body.into_owned()), url),
-            Err(_) => Reader::new(doorsign_files::open_raw(&source.extract::<PathBuf>()?)?, url),
+            Err(_) => Reader::new(
+                doorsign_files::open_raw(&source.extract::<PathBuf>()?)?,
+                url,
+            ),
         };
         Ok(Self(reader.into()))
     }
 
     /// The next entries, as tuples, and the faults among them. Both are empty at the end.
-    fn next_batch<'py>(&self, py: Python<'py>) -> PyResult<(Vec<Bound<'py, PyTuple>>, Vec<Object<'py>>)> {
+    fn next_batch<'py>(
+        &self,
+        py: Python<'py>,
+    ) -> PyResult<(Vec<Bound<'py, PyTuple>>, Vec<Object<'py>>)> {
         let items: Vec<Item> = py.detach(|| {
-            self.0.lock().map(|mut reader| reader.by_ref().take(512).collect()).unwrap_or_default()
+            self.0
+                .lock()
+                .map(|mut reader| reader.by_ref().take(512).collect())
+                .unwrap_or_default()
         });
-        let (mut entries, mut faults, empty) = (Vec::new(), Vec::new(), PyTuple::empty(py).into_any());
-        let frequencies =
-            ChangeFrequency::ALL.map(|frequency| pyo3::types::PyString::intern(py, frequency.name()));
+        let (mut entries, mut faults, empty) =
+            (Vec::new(), Vec::new(), PyTuple::empty(py).into_any());
+        let frequencies = ChangeFrequency::ALL
+            .map(|frequency| pyo3::types::PyString::intern(py, frequency.name()));
         for item in &items {
             let (Item::Url(entry) | Item::Sitemap(entry)) = item else {
                 let Item::Fault(fault) = item else { continue };
                 faults.push(convert::result(
                     py,
                     "SitemapFault",
-                    (&fault.message, fault.position.line, fault.position.column, fault.kind.is_fatal()),
+                    (
+                        &fault.message,
+                        fault.position.line,
+                        fault.position.column,
+                        fault.kind.is_fatal(),
+                    ),
                 )?);
                 continue;
             };
-            let Entry { loc, lastmod, changefreq, priority, images, videos, news, alternates, .. } = entry;
-            let images = if images.is_empty() { empty.clone() } else { PyTuple::new(py, images)?.into_any() };
-            let videos = if videos.is_empty() { empty.clone() } else { plain(py, videos)? };
-            let pairs = alternates.iter().map(|other| (&other.hreflang, &other.href));
-            let hreflang =
-                if alternates.is_empty() { empty.clone() } else { PyTuple::new(py, pairs)?.into_any() };
+            let Entry {
+                loc,
+                lastmod,
+                changefreq,
+                priority,
+                images,
+                videos,
+                news,
+                alternates,
+                ..
+            } = entry;
+            let images = if images.is_empty() {
+                empty.clone()
+            } else {
+                PyTuple::new(py, images)?.into_any()
+            };
+            let videos = if videos.is_empty() {
+                empty.clone()
+            } else {
+                plain(py, videos)?
+            };
+            let pairs = alternates
+                .iter()
+                .map(|other| (&other.hreflang, &other.href));
+            let hreflang = if alternates.is_empty() {
+                empty.clone()
+            } else {
+                PyTuple::new(py, pairs)?.into_any()
+            };
             let (lastmod, changefreq) = (
                 lastmod.as_ref().map(Date::as_str),
                 changefreq.map(|frequency| &frequencies[frequency as usize]),
@@ -75,7 +113,14 @@ impl SitemapReader {
     }
 }
 
-type Fields = (String, Option<String>, Option<String>, Option<f64>, Vec<String>, Vec<(String, String)>);
+type Fields = (
+    String,
+    Option<String>,
+    Option<String>,
+    Option<f64>,
+    Vec<String>,
+    Vec<(String, String)>,
+);
 
 #[pyfunction]
 pub fn write_sitemaps(
@@ -90,10 +135,13 @@ pub fn write_sitemaps(
         let (url, lastmod, changefreq, priority, images, hreflang): Fields = fields?.extract()?;
         let mut entry = Entry::new(url);
         entry.lastmod = lastmod
-            .map(|text| Date::parse(&text).ok_or_else(|| invalid(format_args!("{text:?} is not a date"))))
+            .map(|text| {
+                Date::parse(&text).ok_or_else(|| invalid(format_args!("{text:?} is not a date")))
+            })
             .transpose()?;
         let frequency = |text: String| {
-            ChangeFrequency::parse(&text).ok_or_else(|| invalid(format_args!("{text:?} is not a changefreq")))
+            ChangeFrequency::parse(&text)
+                .ok_or_else(|| invalid(format_args!("{text:?} is not a changefreq")))
         };
         (entry.changefreq, entry.priority, entry.images) =
             (changefreq.map(frequency).transpose()?, priority, images);
@@ -101,7 +149,8 @@ pub fn write_sitemaps(
             .into_iter()
             .map(|(hreflang, href)| doorsign::sitemap::Alternate { hreflang, href })
             .collect();
-        set.add(&entry)?.map_err(|cause| invalid(format_args!("{:?}: {cause}", entry.loc)))?;
+        set.add(&entry)?
+            .map_err(|cause| invalid(format_args!("{:?}: {cause}", entry.loc)))?;
     }
     Ok(py.detach(|| set.commit())?.files)
 }

@@ -30,8 +30,14 @@ pub fn compressed_forms(text: &[u8]) -> Vec<(&'static str, Vec<u8>)> {
         ("GZIP", gzip(text)),
         ("gzip", [gzip(first_half), gzip(second_half)].concat()),
         ("gzip", [gzip(text), b"\n".to_vec()].concat()),
-        ("deflate", read_all(ZlibEncoder::new(text, Compression::fast()))),
-        ("deflate", read_all(DeflateEncoder::new(text, Compression::fast()))),
+        (
+            "deflate",
+            read_all(ZlibEncoder::new(text, Compression::fast())),
+        ),
+        (
+            "deflate",
+            read_all(DeflateEncoder::new(text, Compression::fast())),
+        ),
         ("br", brotli(text)),
         ("zstd", zstd::encode_all(text, 0).unwrap()),
         ("identity, gzip, br", brotli(&gzip(text))),

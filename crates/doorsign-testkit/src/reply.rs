@@ -41,7 +41,10 @@ impl Reply {
 
     /// 200, with a body of no stated type.
     pub fn ok(body: impl AsRef<[u8]>) -> Self {
-        Self { body: body.as_ref().to_vec(), ..Self::status(200) }
+        Self {
+            body: body.as_ref().to_vec(),
+            ..Self::status(200)
+        }
     }
 
     /// 200, with a page.
@@ -56,12 +59,18 @@ impl Reply {
 
     /// Keeps the connection open and says nothing.
     pub fn silence() -> Self {
-        Self { manner: Manner::Silent, ..Self::status(0) }
+        Self {
+            manner: Manner::Silent,
+            ..Self::status(0)
+        }
     }
 
     /// Closes the connection without a word.
     pub fn reset() -> Self {
-        Self { manner: Manner::Reset, ..Self::status(0) }
+        Self {
+            manner: Manner::Reset,
+            ..Self::status(0)
+        }
     }
 
     /// Adds a header.
@@ -71,12 +80,18 @@ impl Reply {
 
     /// Adds a line to the head as it is, so that it can be malformed.
     pub fn header_line(self, line: &str) -> Self {
-        Self { headers: format!("{}{line}\r\n", self.headers), ..self }
+        Self {
+            headers: format!("{}{line}\r\n", self.headers),
+            ..self
+        }
     }
 
     /// Gives no length, and ends the body by closing the connection.
     pub fn until_close(self) -> Self {
-        Self { manner: Manner::UntilClose, ..self }
+        Self {
+            manner: Manner::UntilClose,
+            ..self
+        }
     }
 
     /// Waits before answering.
@@ -86,17 +101,27 @@ impl Reply {
 
     /// Promises more bytes than it sends.
     pub fn cut_short(self) -> Self {
-        Self { manner: Manner::CutShort, ..self }
+        Self {
+            manner: Manner::CutShort,
+            ..self
+        }
     }
 
     /// Sends the body again and again, with a pause between.
     pub fn endless(self, pause: Duration) -> Self {
-        Self { manner: Manner::Endless(pause), ..self }
+        Self {
+            manner: Manner::Endless(pause),
+            ..self
+        }
     }
 
     /// Whether the connection can serve another request. `begun` is called just before the first byte goes out.
     pub(crate) fn send(&self, out: &mut impl Write, begun: impl FnOnce()) -> io::Result<bool> {
-        sleep(if self.manner == Manner::Silent { LONGEST } else { self.delay });
+        sleep(if self.manner == Manner::Silent {
+            LONGEST
+        } else {
+            self.delay
+        });
         begun();
         let framing = match self.manner {
             Manner::Silent | Manner::Reset => return Ok(false),
@@ -104,7 +129,10 @@ impl Reply {
             Manner::CutShort => format!("Content-Length: {}", self.body.len() + 100),
             Manner::UntilClose | Manner::Endless(_) => "Connection: close".to_owned(),
         };
-        let head = format!("HTTP/1.1 {} Test\r\n{}{framing}\r\n\r\n", self.status, self.headers);
+        let head = format!(
+            "HTTP/1.1 {} Test\r\n{}{framing}\r\n\r\n",
+            self.status, self.headers
+        );
         out.write_all(&[head.as_bytes(), &self.body].concat())?;
         out.flush()?;
         let start = Instant::now();

@@ -28,7 +28,9 @@ impl Seen {
     /// A request header's value.
     pub fn header(&self, name: &str) -> Option<&str> {
         let mut pairs = self.headers.iter().filter_map(|line| line.split_once(": "));
-        pairs.find(|(found, _)| found.eq_ignore_ascii_case(name)).map(|(_, value)| value)
+        pairs
+            .find(|(found, _)| found.eq_ignore_ascii_case(name))
+            .map(|(_, value)| value)
     }
 }
 
@@ -54,18 +56,23 @@ impl Server {
 
     /// Serves fixed bodies, in which `{origin}` stands for the server's origin, and 404 for the rest.
     pub fn files(files: &[(&str, &str)]) -> Self {
-        let files: Vec<(String, String)> =
-            files.iter().map(|&(path, body)| (path.into(), body.into())).collect();
-        Self::start(move |seen| match files.iter().find(|(path, _)| *path == seen.path) {
-            Some((_, body)) if seen.path.ends_with(".txt") => {
-                Reply::ok(body.replace("{origin}", &seen.origin)).header("Content-Type", "text/plain")
-            }
-            Some((_, body)) if seen.path.ends_with(".xml") => {
-                Reply::ok(body.replace("{origin}", &seen.origin))
-            }
-            Some((_, body)) => Reply::html(body.replace("{origin}", &seen.origin)),
-            None => Reply::status(404),
-        })
+        let files: Vec<(String, String)> = files
+            .iter()
+            .map(|&(path, body)| (path.into(), body.into()))
+            .collect();
+        Self::start(
+            move |seen| match files.iter().find(|(path, _)| *path == seen.path) {
+                Some((_, body)) if seen.path.ends_with(".txt") => {
+                    Reply::ok(body.replace("{origin}", &seen.origin))
+                        .header("Content-Type", "text/plain")
+                }
+                Some((_, body)) if seen.path.ends_with(".xml") => {
+                    Reply::ok(body.replace("{origin}", &seen.origin))
+                }
+                Some((_, body)) => Reply::html(body.replace("{origin}", &seen.origin)),
+                None => Reply::status(404),
+            },
+        )
     }
 
     /// As [`start`](Self::start), over TLS. Also gives the self-signed certificate as PEM.
@@ -79,7 +86,10 @@ impl Server {
             .unwrap()
             .with_no_client_auth()
             .with_single_cert(vec![made.cert.der().clone()], key);
-        (Self::listen(Some(Arc::new(config.unwrap())), Box::new(handler)), made.cert.pem())
+        (
+            Self::listen(Some(Arc::new(config.unwrap())), Box::new(handler)),
+            made.cert.pem(),
+        )
     }
 
     fn listen(
@@ -88,7 +98,10 @@ impl Server {
     ) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let port = listener.local_addr().unwrap().port();
-        let origin = format!("{}://127.0.0.1:{port}", if tls.is_some() { "https" } else { "http" });
+        let origin = format!(
+            "{}://127.0.0.1:{port}",
+            if tls.is_some() { "https" } else { "http" }
+        );
         let shared = Arc::new(Shared {
             origin,
             handler,
@@ -96,10 +109,20 @@ impl Server {
             waiting: 0.into(),
             stopped: false.into(),
         });
-        let server = Self { shared: shared.clone(), port };
+        let server = Self {
+            shared: shared.clone(),
+            port,
+        };
         std::thread::spawn(move || {
-            for stream in listener.incoming().flatten().take_while(|_| !shared.stopped.load(SeqCst)) {
-                let _ = (stream.set_nodelay(true), stream.set_read_timeout(Some(Duration::from_secs(20))));
+            for stream in listener
+                .incoming()
+                .flatten()
+                .take_while(|_| !shared.stopped.load(SeqCst))
+            {
+                let _ = (
+                    stream.set_nodelay(true),
+                    stream.set_read_timeout(Some(Duration::from_secs(20))),
+                );
                 let (shared, tls) = (shared.clone(), tls.clone());
                 std::thread::spawn(move || match tls {
                     Some(config) => shared.serve(rustls::StreamOwned::new(
@@ -130,7 +153,10 @@ impl Server {
 
     /// The time between each request and the next.
     pub fn gaps(&self) -> Vec<Duration> {
-        self.seen().windows(2).map(|pair| pair[1].at - pair[0].at).collect()
+        self.seen()
+            .windows(2)
+            .map(|pair| pair[1].at - pair[0].at)
+            .collect()
     }
 }
 
@@ -138,20 +164,36 @@ impl Shared {
     fn serve(&self, stream: impl Read + Write) {
         let mut stream = BufReader::new(stream);
         loop {
-            let mut head = stream.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty());
-            let Some(path) = head.next().and_then(|line| Some(line.split(' ').nth(1)?.to_owned())) else {
+            let mut head = stream
+                .by_ref()
+                .lines()
+                .map_while(Result::ok)
+                .take_while(|line| !line.is_empty());
+            let Some(path) = head
+                .next()
+                .and_then(|line| Some(line.split(' ').nth(1)?.to_owned()))
+            else {
                 return;
             };
             let headers = head.collect();
             let mut log = self.log.lock().unwrap();
             let earlier = log.iter().filter(|seen| seen.path == path).count();
             let beside = self.waiting.fetch_add(1, SeqCst);
-            let seen =
-                Seen { path, at: Instant::now(), earlier, beside, origin: self.origin.clone(), headers };
+            let seen = Seen {
+                path,
+                at: Instant::now(),
+                earlier,
+                beside,
+                origin: self.origin.clone(),
+                headers,
+            };
             log.push(seen.clone());
             drop(log);
             let begun = || _ = self.waiting.fetch_sub(1, SeqCst);
-            if !(self.handler)(&seen).send(stream.get_mut(), begun).unwrap_or(false) {
+            if !(self.handler)(&seen)
+                .send(stream.get_mut(), begun)
+                .unwrap_or(false)
+            {
                 return;
             }
         }

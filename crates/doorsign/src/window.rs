@@ -28,7 +28,10 @@ pub(crate) fn word(bytes: &[u8], at: usize) -> u64 {
 #[inline(always)]
 pub(crate) fn with_next(words: [u64; 4]) -> (Window, Window) {
     let words = wide::u64x4::from(words);
-    (wide::bytemuck::cast(words), wide::bytemuck::cast(words >> 8))
+    (
+        wide::bytemuck::cast(words),
+        wide::bytemuck::cast(words >> 8),
+    )
 }
 
 /// `min`, for lengths that the processor cannot guess. In a loop the compiler would make that a branch.

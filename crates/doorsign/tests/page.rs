@@ -6,11 +6,19 @@ use doorsign::usage::{TdmFile, Usage, Use};
 use doorsign::{Agent, Rules};
 
 fn read(headers: &[(&str, &str)], html: impl AsRef<[u8]>) -> Page {
-    Page::read(&Url::parse("https://a.test/d/p").unwrap(), headers.iter().copied(), html.as_ref(), Parts::ALL)
+    Page::read(
+        &Url::parse("https://a.test/d/p").unwrap(),
+        headers.iter().copied(),
+        html.as_ref(),
+        Parts::ALL,
+    )
 }
 
 fn may(page: &Page, agent: &str) -> Permissions {
-    page.permissions(&Agent::new(agent), Some(Date::parse("2027").unwrap().timestamp()))
+    page.permissions(
+        &Agent::new(agent),
+        Some(Date::parse("2027").unwrap().timestamp()),
+    )
 }
 
 /// The initials of what stays allowed: index, follow, archive, snippet.
@@ -44,29 +52,56 @@ fn the_header() {
         ("other: noindex, MyBot: nofollow, noarchive", "is"),
         ("other: max-snippet: 0", "ifas"),
         ("future-rule: 5, noindex", "fas"),
-        ("unavailable_after: Fri, 25 Jun 2010 15:00:00 GMT, nofollow", "as"),
-        ("unavailable_after: Friday, 25-Jun-38 15:00:00 GMT, other: noindex", "ifas"),
+        (
+            "unavailable_after: Fri, 25 Jun 2010 15:00:00 GMT, nofollow",
+            "as",
+        ),
+        (
+            "unavailable_after: Friday, 25-Jun-38 15:00:00 GMT, other: noindex",
+            "ifas",
+        ),
         ("mybot: unavailable_after: June 25, 2010 noarchive", "fs"),
         ("unavailable_after: some day, nofollow", "ias"),
         (": :: é: nofollow", "ifas"),
     ] {
-        assert_eq!(initials(&read(&[("x-robots-tag", value)], ""), "mybot"), expected, "{value}");
+        assert_eq!(
+            initials(&read(&[("x-robots-tag", value)], ""), "mybot"),
+            expected,
+            "{value}"
+        );
     }
     let pdf = [
         ("X-Robots-Tag", "other: noindex"),
         ("X-Robots-Tag", "nofollow"),
         ("Content-Type", "application/pdf"),
     ];
-    assert_eq!(initials(&read(&pdf, "<meta name=robots content=noindex>"), "mybot"), "ias");
-    assert_eq!(initials(&read(&[("Robots-Tag", "*;nosnippet, MyBot;noindex")], ""), "mybot"), "fa");
+    assert_eq!(
+        initials(&read(&pdf, "<meta name=robots content=noindex>"), "mybot"),
+        "ias"
+    );
+    assert_eq!(
+        initials(
+            &read(&[("Robots-Tag", "*;nosnippet, MyBot;noindex")], ""),
+            "mybot"
+        ),
+        "fa"
+    );
 }
 
 #[test]
 fn meta_tags() {
     for (html, agent, expected) in [
         ("<p><META CONTENT='NoFollow' NAME=' Robots '>", "a", "ias"),
-        ("<meta name=robots content=nofollow><meta name=a content='noindex,follow'>", "a", "as"),
-        ("<meta name=googlebot content=noindex>", "Googlebot-News", "fas"),
+        (
+            "<meta name=robots content=nofollow><meta name=a content='noindex,follow'>",
+            "a",
+            "as",
+        ),
+        (
+            "<meta name=googlebot content=noindex>",
+            "Googlebot-News",
+            "fas",
+        ),
         ("<meta name=googlebot content=noindex>", "Applebot", "ifas"),
         (
             "<!-- <meta name=robots content=none> --><script>'<meta name=robots content=none>'</script>",
@@ -78,8 +113,16 @@ fn meta_tags() {
             "a",
             "ifas",
         ),
-        ("<noscript><meta name=robots content=no&#105;ndex></noscript>", "a", "fas"),
-        ("<svg><title/></svg><meta name=robots content=noindex>", "a", "fas"),
+        (
+            "<noscript><meta name=robots content=no&#105;ndex></noscript>",
+            "a",
+            "fas",
+        ),
+        (
+            "<svg><title/></svg><meta name=robots content=noindex>",
+            "a",
+            "fas",
+        ),
     ] {
         assert_eq!(initials(&read(&[], html), agent), expected, "{html}");
     }
@@ -89,39 +132,77 @@ fn meta_tags() {
 fn the_strictest_limit_holds() {
     let html = "<meta name=robots content='max-snippet:50, max-snippet:-1, max-image-preview:large, noidnex'>\
         <meta name=revisit-after content='2 days'><meta name=theme-color content=red>";
-    let page =
-        read(&[("X-Robots-Tag", "max-snippet: 80, max-image-preview:standard, max-video-preview:3")], html);
+    let page = read(
+        &[(
+            "X-Robots-Tag",
+            "max-snippet: 80, max-image-preview:standard, max-video-preview:3",
+        )],
+        html,
+    );
     let may = may(&page, "a");
     assert_eq!(
-        (may.max_snippet, may.max_image_preview, may.max_video_preview),
+        (
+            may.max_snippet,
+            may.max_image_preview,
+            may.max_video_preview
+        ),
         (Some(50), Some(ImagePreview::Standard), Some(3))
     );
     assert_eq!(may.revisit_after.unwrap().as_secs(), 2 * 86_400);
-    assert_eq!(page.directives.iter().filter(|directive| directive.rule == Rule::Unknown).count(), 1);
+    assert_eq!(
+        page.directives
+            .iter()
+            .filter(|directive| directive.rule == Rule::Unknown)
+            .count(),
+        1
+    );
     assert!(page.directives[0].is_ignored_by(&Agent::new("Funnelback")));
 }
 
 #[test]
 fn links_that_may_be_followed() {
     assert_eq!(
-        links("<a href='x?a=1&amp;b&copy=2#f'></a><base href=/b/><base href=/c/><area href=' y '><a href=y>"),
+        links(
+            "<a href='x?a=1&amp;b&copy=2#f'></a><base href=/b/><base href=/c/><area href=' y '><a href=y>"
+        ),
         ["/b/x?a=1&b&copy=2", "/b/y"]
     );
     assert!(links("<a href=/1 rel='x,UGC'><a href=/2 rel=sponsored><a rel=nofollow href=/3><a href=mailto:a@a.test><a>").is_empty());
-    assert_eq!(links(b"<meta charset=latin1><a href='/\xE9?\xE9'>"), ["/%C3%A9?%E9"]);
     assert_eq!(
-        links("\u{feff}<a href=/é>".encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>()),
+        links(b"<meta charset=latin1><a href='/\xE9?\xE9'>"),
+        ["/%C3%A9?%E9"]
+    );
+    assert_eq!(
+        links(
+            "\u{feff}<a href=/é>"
+                .encode_utf16()
+                .flat_map(u16::to_be_bytes)
+                .collect::<Vec<_>>()
+        ),
         ["/%C3%A9"]
     );
-    assert_eq!(links(format!("{}<a href=/deep>", "<div>".repeat(200_000))), ["/deep"]);
+    assert_eq!(
+        links(format!("{}<a href=/deep>", "<div>".repeat(200_000))),
+        ["/deep"]
+    );
 }
 
 #[test]
 fn canonical_alternates_and_refresh() {
-    let canonical = |headers, html| read(headers, html).canonical().map(|url| url.path().to_owned());
-    assert_eq!(canonical(&[], "<noscript><img></noscript><link rel=Canonical href=c>").unwrap(), "/d/c");
+    let canonical = |headers, html| {
+        read(headers, html)
+            .canonical()
+            .map(|url| url.path().to_owned())
+    };
+    assert_eq!(
+        canonical(&[], "<noscript><img></noscript><link rel=Canonical href=c>").unwrap(),
+        "/d/c"
+    );
     assert_eq!(canonical(&[], "<img><link rel=canonical href=c>"), None);
-    let header = [("Link", r#"</de,1>; rel=alternate; hreflang=de; title="a, b", <c>; rel="x canonical""#)];
+    let header = [(
+        "Link",
+        r#"</de,1>; rel=alternate; hreflang=de; title="a, b", <c>; rel="x canonical""#,
+    )];
     assert_eq!(canonical(&header, "<base href=/other/>").unwrap(), "/d/c");
     assert_eq!(read(&header, "").alternates[0].url.path(), "/de,1");
     let refresh = |value| {
@@ -133,7 +214,10 @@ fn canonical_alternates_and_refresh() {
         ["1.9; URL = 'x'y", ".5,/z", "7"].map(|value| refresh(value).unwrap()),
         ["1 /d/x", "0 /z", "7 /d/p"]
     );
-    assert_eq!(["soon", "5x", "0;url=javascript:go()"].map(refresh), [None, None, None]);
+    assert_eq!(
+        ["soon", "5x", "0;url=javascript:go()"].map(refresh),
+        [None, None, None]
+    );
 }
 
 #[test]
@@ -145,25 +229,55 @@ fn text_and_resources() {
         (page.title.as_deref(), &*page.text.content),
         (Some("A & B"), "One two\nhid\nden\ntoo\nthree\n")
     );
-    assert_eq!(page.text.for_snippets().split_whitespace().collect::<Vec<_>>(), ["One", "two", "three"]);
-    assert!(page.resources.iter().map(|resource| resource.url.path()).eq(["/d/s", "/d/j", "/d/i"]));
+    assert_eq!(
+        page.text
+            .for_snippets()
+            .split_whitespace()
+            .collect::<Vec<_>>(),
+        ["One", "two", "three"]
+    );
+    assert!(
+        page.resources
+            .iter()
+            .map(|resource| resource.url.path())
+            .eq(["/d/s", "/d/j", "/d/i"])
+    );
 }
 
 fn uses(usage: &Usage) -> String {
-    Use::ALL.iter().map(|&what| usage.allows(what).map_or('-', |yes| if yes { 'y' } else { 'n' })).collect()
+    Use::ALL
+        .iter()
+        .map(|&what| {
+            usage
+                .allows(what)
+                .map_or('-', |yes| if yes { 'y' } else { 'n' })
+        })
+        .collect()
 }
 
 #[test]
 fn usage_in_robots_txt() {
     for (records, expected) in [
-        ("Content-Usage: train-ai=n, search=y;p=1, later=\"a, b\"", "y-n"),
+        (
+            "Content-Usage: train-ai=n, search=y;p=1, later=\"a, b\"",
+            "y-n",
+        ),
         ("Content-Usage: train-ai=n, train-ai=y", "--y"),
         ("Content-Usage: Train-AI=n, search=y", "---"),
         ("Content-Usage: train-ai=no", "---"),
-        ("Content-Usage: train-ai=n\nContent-Usage: /a train-ai=y\nContent-Usage: /b search=n", "--y"),
-        ("Content-Usage: /a train-ai=y\nContent-Usage: /a train-ai=n", "--n"),
+        (
+            "Content-Usage: train-ai=n\nContent-Usage: /a train-ai=y\nContent-Usage: /b search=n",
+            "--y",
+        ),
+        (
+            "Content-Usage: /a train-ai=y\nContent-Usage: /a train-ai=n",
+            "--n",
+        ),
         ("Content-Usage: train-ai=y\nDisallow: /a", "---"),
-        ("Content-Signal: Search = Yes,ai-input=no ai-train=no\nContent-Usage: train-ai=y", "ynn"),
+        (
+            "Content-Signal: Search = Yes,ai-input=no ai-train=no\nContent-Usage: train-ai=y",
+            "ynn",
+        ),
     ] {
         let rules = Rules::parse(format!("User-agent: *\n{records}"), &Agent::unnamed());
         assert_eq!(uses(&Usage::of_rules(&rules, "/a")), expected, "{records}");
@@ -184,8 +298,20 @@ fn usage_in_pages() {
     };
     assert_eq!(uses(&usage(&[("Content-Usage", "search=n")], "")), "n-n");
     assert_eq!(uses(&usage(&[("TDM-Reservation", "0")], "")), "--y");
-    assert_eq!(uses(&usage(&[("TDM-Reservation", "0")], "<meta name=tdm-reservation content=1>")), "--n");
-    assert_eq!(uses(&usage(&[("TDM-Reservation", "0")], "<meta name=robots content=noimageai>")), "--n");
+    assert_eq!(
+        uses(&usage(
+            &[("TDM-Reservation", "0")],
+            "<meta name=tdm-reservation content=1>"
+        )),
+        "--n"
+    );
+    assert_eq!(
+        uses(&usage(
+            &[("TDM-Reservation", "0")],
+            "<meta name=robots content=noimageai>"
+        )),
+        "--n"
+    );
     assert_eq!(
         usage(&[], "<link rel=license type=application/rsl+xml href=/l>").licenses(),
         ["https://a.test/l"]
@@ -206,10 +332,22 @@ fn dates() {
         "Fri Jun 25 15:00:00 2010",
         "Mon, 25 June 2010 12:00:00 -0300",
     ] {
-        assert_eq!(read(text).as_deref(), Some("2010-06-25T15:00:00Z"), "{text}");
+        assert_eq!(
+            read(text).as_deref(),
+            Some("2010-06-25T15:00:00Z"),
+            "{text}"
+        );
     }
     assert_eq!(
-        ["2010-02-30", "2010-06-25T25:00Z", "5/6/2010", "20100", "2010-06-25 é1", ""].map(read),
+        [
+            "2010-02-30",
+            "2010-06-25T25:00Z",
+            "5/6/2010",
+            "20100",
+            "2010-06-25 é1",
+            ""
+        ]
+        .map(read),
         [const { None }; 6]
     );
 }

@@ -9,12 +9,15 @@ use doorsign::{Agent, Dialect, Rules};
 use serde_json::Value;
 
 fn shared(path: &str) -> PathBuf {
-    PathBuf::from(std::env::var_os("DOORSIGN_SHARED").expect("DOORSIGN_SHARED is not set")).join(path)
+    PathBuf::from(std::env::var_os("DOORSIGN_SHARED").expect("DOORSIGN_SHARED is not set"))
+        .join(path)
 }
 
 fn cases(path: &str) -> Vec<Value> {
     let text = std::fs::read_to_string(shared(path)).unwrap();
-    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    text.lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
 }
 
 fn text(value: &Value) -> &str {
@@ -22,9 +25,14 @@ fn text(value: &Value) -> &str {
 }
 
 fn bytes(case: &Value, field: &str) -> Vec<u8> {
-    case[field]
-        .as_str()
-        .map_or_else(|| BASE64_STANDARD.decode(text(&case[format!("{field}_b64")])).unwrap(), Vec::from)
+    case[field].as_str().map_or_else(
+        || {
+            BASE64_STANDARD
+                .decode(text(&case[format!("{field}_b64")]))
+                .unwrap()
+        },
+        Vec::from,
+    )
 }
 
 #[test]
@@ -35,18 +43,34 @@ fn corpus_verdicts() {
         let body = std::fs::read(shared("corpus/robots").join(text(&site["site"]))).unwrap();
         for (name, dialects) in site["verdicts"].as_object().unwrap() {
             for (dialect, digits) in dialects.as_object().unwrap() {
-                let rules = Rules::parse(&body, &Agent::new(name).with_dialect(dialect.parse().unwrap()));
-                for (url, digit) in site["urls"].as_array().unwrap().iter().zip(text(digits).chars()) {
+                let rules = Rules::parse(
+                    &body,
+                    &Agent::new(name).with_dialect(dialect.parse().unwrap()),
+                );
+                for (url, digit) in site["urls"]
+                    .as_array()
+                    .unwrap()
+                    .iter()
+                    .zip(text(digits).chars())
+                {
                     checked += 1;
                     if rules.allows(text(url)) != (digit == '1') {
-                        wrong.push(format!("{url} {name} {dialect}: {}", rules.check(text(url))));
+                        wrong.push(format!(
+                            "{url} {name} {dialect}: {}",
+                            rules.check(text(url))
+                        ));
                     }
                 }
             }
         }
     }
     println!("{checked} verdicts");
-    assert!(checked > 0 && wrong.is_empty(), "{} wrong: {:#?}", wrong.len(), &wrong[..wrong.len().min(20)]);
+    assert!(
+        checked > 0 && wrong.is_empty(),
+        "{} wrong: {:#?}",
+        wrong.len(),
+        &wrong[..wrong.len().min(20)]
+    );
 }
 
 #[test]
@@ -54,9 +78,15 @@ fn corpus_verdicts() {
 fn google_suite() {
     for case in cases("cases/google-suite.jsonl") {
         for dialect in [Dialect::Google, Dialect::Standard] {
-            let rules =
-                Rules::parse(bytes(&case, "robots"), &Agent::new(text(&case["agent"])).with_dialect(dialect));
-            assert_eq!(rules.allows(text(&case["url"])), case[dialect.name()], "{dialect}: {case}");
+            let rules = Rules::parse(
+                bytes(&case, "robots"),
+                &Agent::new(text(&case["agent"])).with_dialect(dialect),
+            );
+            assert_eq!(
+                rules.allows(text(&case["url"])),
+                case[dialect.name()],
+                "{dialect}: {case}"
+            );
         }
     }
 }
@@ -69,7 +99,11 @@ fn robots_cases() {
         let rules = Rules::parse(bytes(case, "robots"), &Agent::new(text(&case["agent"])));
         assert_eq!(rules.allows(text(&case["url"])), case["allowed"], "{case}");
         if let Some(delay) = case.get("crawl_delay") {
-            assert_eq!(rules.crawl_delay().map(|delay| delay.as_secs_f64()), delay.as_f64(), "{case}");
+            assert_eq!(
+                rules.crawl_delay().map(|delay| delay.as_secs_f64()),
+                delay.as_f64(),
+                "{case}"
+            );
         }
     }
 }
@@ -78,18 +112,38 @@ fn robots_cases() {
 #[ignore = "needs DOORSIGN_SHARED"]
 fn page_cases() {
     use doorsign::page::{Page, Parts};
-    for case in cases("cases/reported.jsonl").iter().filter(|case| case["kind"] == "page") {
-        let headers = case["headers"].as_array().unwrap().iter().map(|pair| (text(&pair[0]), text(&pair[1])));
+    for case in cases("cases/reported.jsonl")
+        .iter()
+        .filter(|case| case["kind"] == "page")
+    {
+        let headers = case["headers"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|pair| (text(&pair[0]), text(&pair[1])));
         let page = Page::read(
             &"https://example.com/dir/page.html".parse().unwrap(),
             headers,
             &bytes(case, "html"),
             Parts::LINKS,
         );
-        let may = page.permissions(&Agent::new(text(&case["agent"])), Some(doorsign::date::Timestamp::now()));
-        assert!(may.index == case["index"] && may.follow == case["follow"], "{case}");
-        let links: Value = page.followable_links(&may).iter().map(|url| url.as_str()).collect();
-        assert!(case.get("links").is_none_or(|expected| *expected == links), "{case}");
+        let may = page.permissions(
+            &Agent::new(text(&case["agent"])),
+            Some(doorsign::date::Timestamp::now()),
+        );
+        assert!(
+            may.index == case["index"] && may.follow == case["follow"],
+            "{case}"
+        );
+        let links: Value = page
+            .followable_links(&may)
+            .iter()
+            .map(|url| url.as_str())
+            .collect();
+        assert!(
+            case.get("links").is_none_or(|expected| *expected == links),
+            "{case}"
+        );
     }
 }
 
@@ -97,22 +151,43 @@ fn sitemap_urls(body: &[u8]) -> Vec<String> {
     use doorsign::sitemap::{Item, Reader};
     let items = Reader::new(body, "https://example.com/sitemap.xml".parse().ok());
     items
-        .filter_map(
-            |item| if let Item::Url(entry) | Item::Sitemap(entry) = item { Some(entry.loc) } else { None },
-        )
+        .filter_map(|item| {
+            if let Item::Url(entry) | Item::Sitemap(entry) = item {
+                Some(entry.loc)
+            } else {
+                None
+            }
+        })
         .collect()
 }
 
 #[test]
 #[ignore = "needs DOORSIGN_SHARED"]
 fn sitemap_cases() {
-    for case in cases("cases/reported.jsonl").iter().filter(|case| case["kind"] == "sitemap") {
-        assert_eq!(Value::from(sitemap_urls(&bytes(case, "body"))), case["urls"], "{case}");
+    for case in cases("cases/reported.jsonl")
+        .iter()
+        .filter(|case| case["kind"] == "sitemap")
+    {
+        assert_eq!(
+            Value::from(sitemap_urls(&bytes(case, "body"))),
+            case["urls"],
+            "{case}"
+        );
     }
-    for file in std::fs::read_dir(shared("corpus/sitemaps")).unwrap().map(|entry| entry.unwrap().path()) {
+    for file in std::fs::read_dir(shared("corpus/sitemaps"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+    {
         let body = std::fs::read(&file).unwrap();
         let count = |mark| String::from_utf8_lossy(&body).matches(mark).count();
-        let closed: usize = ["</url>", "</sit:url>", "</sitemap>", "</entry>"].map(count).iter().sum();
-        assert!(sitemap_urls(&body).len() >= closed.max(1), "{}", file.display());
+        let closed: usize = ["</url>", "</sit:url>", "</sitemap>", "</entry>"]
+            .map(count)
+            .iter()
+            .sum();
+        assert!(
+            sitemap_urls(&body).len() >= closed.max(1),
+            "{}",
+            file.display()
+        );
     }
 }

@@ -20,9 +20,13 @@ fn read(input: impl Read + Send) -> Vec<Item> {
 fn entries(items: Vec<Item>) -> Vec<Entry> {
     items
         .into_iter()
-        .filter_map(
-            |item| if let Item::Url(entry) | Item::Sitemap(entry) = item { Some(entry) } else { None },
-        )
+        .filter_map(|item| {
+            if let Item::Url(entry) | Item::Sitemap(entry) = item {
+                Some(entry)
+            } else {
+                None
+            }
+        })
         .collect()
 }
 
@@ -37,11 +41,19 @@ fn check(body: impl AsRef<[u8]>, paths: &[&str], faults: &[FaultKind]) {
     let items = read(body.as_ref());
     let mut kinds: Vec<_> = items
         .iter()
-        .filter_map(|item| if let Item::Fault(fault) = item { Some(fault.kind) } else { None })
+        .filter_map(|item| {
+            if let Item::Fault(fault) = item {
+                Some(fault.kind)
+            } else {
+                None
+            }
+        })
         .collect();
     kinds.dedup();
-    let found: Vec<_> =
-        entries(items.clone()).iter().map(|entry| entry.loc.replace("https://a.test", "")).collect();
+    let found: Vec<_> = entries(items.clone())
+        .iter()
+        .map(|entry| entry.loc.replace("https://a.test", ""))
+        .collect();
     assert!(found == paths && kinds == faults, "{items:#?}");
 }
 
@@ -50,29 +62,73 @@ fn check(body: impl AsRef<[u8]>, paths: &[&str], faults: &[FaultKind]) {
 fn entry(xml: &str, path: Option<&str>, faults: &[FaultKind]) {
     let body = format!("{START}<url><loc>~/1</loc></url>{xml}<url><loc>~/2</loc></url></urlset>")
         .replace('~', "https://a.test");
-    check(body, &["/1"].into_iter().chain(path).chain(["/2"]).collect::<Vec<_>>(), faults);
+    check(
+        body,
+        &["/1"]
+            .into_iter()
+            .chain(path)
+            .chain(["/2"])
+            .collect::<Vec<_>>(),
+        faults,
+    );
 }
 
 #[test]
 fn one_bad_entry_never_loses_the_rest() {
-    entry("<url><loc>~/a?b&amp;c&#38;<![CDATA[&d]]></loc></url>", Some("/a?b&c&&d"), &[]);
-    entry("<url><loc>~/a?b&c=1&d;&nbsp;</loc></url>", Some("/a?b&c=1&d;&nbsp;"), &[Escaping]);
-    entry("<url><loc>~/a?b&amp;amp;c</loc></url>", Some("/a?b&amp;c"), &[Escaping]);
-    entry("<url><loc>\n\u{a0}~/a </loc></url>", Some("/a"), &[PaddedUrl]);
+    entry(
+        "<url><loc>~/a?b&amp;c&#38;<![CDATA[&d]]></loc></url>",
+        Some("/a?b&c&&d"),
+        &[],
+    );
+    entry(
+        "<url><loc>~/a?b&c=1&d;&nbsp;</loc></url>",
+        Some("/a?b&c=1&d;&nbsp;"),
+        &[Escaping],
+    );
+    entry(
+        "<url><loc>~/a?b&amp;amp;c</loc></url>",
+        Some("/a?b&amp;c"),
+        &[Escaping],
+    );
+    entry(
+        "<url><loc>\n\u{a0}~/a </loc></url>",
+        Some("/a"),
+        &[PaddedUrl],
+    );
     entry("<url><loc>a</loc></url>", Some("/maps/a"), &[RelativeUrl]);
-    entry("<url><loc>javascript:a</loc></url><url><loc/></url>", None, &[BadUrl]);
+    entry(
+        "<url><loc>javascript:a</loc></url><url><loc/></url>",
+        None,
+        &[BadUrl],
+    );
     entry("<url> ~/a </url>", Some("/a"), &[MissingLoc]);
     entry("<url><priority>1</priority></url>", None, &[MissingLoc]);
-    entry("<url><loc>~/a</loc><loc>~/b</loc></url>", Some("/a"), &[BadElement]);
+    entry(
+        "<url><loc>~/a</loc><loc>~/b</loc></url>",
+        Some("/a"),
+        &[BadElement],
+    );
     entry(
         "<url><loc>~/a</loc><lastmod>x</lastmod><priority>NaN</priority></url>",
         Some("/a"),
         &[BadDate, BadValue],
     );
     entry("<url><loc>~/a</loc>", Some("/a"), &[IllFormed]);
-    entry("<url><loc>~/a<lastmod>2026</lastmod></url></b>", Some("/a"), &[IllFormed]);
-    entry("<url><loc>~/a<b's</loc></url>", Some("/a<b's"), &[IllFormed]);
-    entry("<url><loc>~/a</loc><x:y a=\"open></url><!-- open", Some("/a"), &[IllFormed]);
+    entry(
+        "<url><loc>~/a<lastmod>2026</lastmod></url></b>",
+        Some("/a"),
+        &[IllFormed],
+    );
+    entry(
+        "<url><loc>~/a<b's</loc></url>",
+        Some("/a<b's"),
+        &[IllFormed],
+    );
+    entry(
+        "<url><loc>~/a</loc><x:y a=\"open></url><!-- open",
+        Some("/a"),
+        &[IllFormed],
+    );
     entry(
         "<url><image:image><image:loc>~/i</image:loc></image:image><loc>~/a</loc></url>",
         Some("/a"),
@@ -90,18 +146,32 @@ fn formats_are_told_apart_by_content() {
     let set = format!("{START}<url><loc>https://a.test/é</loc></url></urlset>");
     check(gzip(&set), &["/é"], &[]);
     check(gzip(gzip(&set)), &["/é"], &[CompressedTwice]);
-    check(format!("Warning\n<?xml version='1.0'?>{set}"), &["/é"], &[LeadingText]);
     check(
-        format!("\u{feff}{set}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+        format!("Warning\n<?xml version='1.0'?>{set}"),
+        &["/é"],
+        &[LeadingText],
+    );
+    check(
+        format!("\u{feff}{set}")
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect::<Vec<_>>(),
         &["/é"],
         &[Encoding],
     );
     check(
-        format!("<?xml version='1.0' encoding='latin1'?>{set}").chars().map(|c| c as u8).collect::<Vec<_>>(),
+        format!("<?xml version='1.0' encoding='latin1'?>{set}")
+            .chars()
+            .map(|c| c as u8)
+            .collect::<Vec<_>>(),
         &["/é"],
         &[Encoding],
     );
-    check(set.replace("http://www.", "https://"), &["/é"], &[Namespace]);
+    check(
+        set.replace("http://www.", "https://"),
+        &["/é"],
+        &[Namespace],
+    );
     check(
         "https://a.test/a?b&amp;\r\n\r\nhttps://a.test/b\rhttps://a.test/c",
         &["/a?b&amp;", "/b", "/c"],
@@ -112,8 +182,16 @@ fn formats_are_told_apart_by_content() {
         &["/a", "/b"],
         &[MissingLoc],
     );
-    check("<feed><entry><link rel='edit' href='/e'/><link href='/a'/></entry></feed>", &["/a"], &[]);
-    check("Template-Type: SITEINFO\n\nTemplate-Type: DOCUMENT\nTitle: A\n URI: /no\nURI: /a\n", &["/a"], &[]);
+    check(
+        "<feed><entry><link rel='edit' href='/e'/><link href='/a'/></entry></feed>",
+        &["/a"],
+        &[],
+    );
+    check(
+        "Template-Type: SITEINFO\n\nTemplate-Type: DOCUMENT\nTitle: A\n URI: /no\nURI: /a\n",
+        &["/a"],
+        &[],
+    );
     check("<!DOCTYPE html><html><a href=/>", &[], &[NotASitemap]);
     check("Not found", &[], &[NotASitemap]);
     check("", &[], &[Empty]);
@@ -132,14 +210,17 @@ fn a_cut_file_gives_no_half_address() {
 
 #[test]
 fn hostile_files_are_bounded() {
-    let dtd =
-        r#"<!DOCTYPE urlset [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;"><!ENTITY c SYSTEM "file:///secret">]>"#;
+    let dtd = r#"<!DOCTYPE urlset [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;"><!ENTITY c SYSTEM "file:///secret">]>"#;
     check(
         format!("{dtd}{START}<url><loc>https://a.test/&b;&c;</loc></url></urlset>"),
         &["/&b;&c;"],
         &[Doctype, Escaping],
     );
-    entry(&format!("{}{}", "<a>".repeat(20), "</a>".repeat(20)), None, &[]);
+    entry(
+        &format!("{}{}", "<a>".repeat(20), "</a>".repeat(20)),
+        None,
+        &[],
+    );
     let endless = read(START.as_bytes().chain(std::io::repeat(b' ')));
     assert!(matches!(&endless[..], [Item::Fault(fault)] if fault.kind == TooLarge));
 }
@@ -158,32 +239,55 @@ fn a_fault_has_its_position() {
 #[test]
 fn the_writer_splits_at_the_limit() {
     let mut writer = Writer::new(&"https://a.test/maps".parse().unwrap(), false);
-    let mut files: Vec<_> =
-        (0..50_001).filter_map(|page| writer.add(&Entry::new(format!("/{page}"))).unwrap()).collect();
+    let mut files: Vec<_> = (0..50_001)
+        .filter_map(|page| writer.add(&Entry::new(format!("/{page}"))).unwrap())
+        .collect();
     files.extend(writer.finish());
-    let found: Vec<_> = files.iter().map(|file| entries(read(&file.bytes[..]))).collect();
-    assert_eq!(found.iter().map(Vec::len).collect::<Vec<_>>(), [50_000, 1, 2]);
-    assert_eq!((&*files[2].name, &*found[2][1].loc), ("sitemap.xml", "https://a.test/maps/sitemap-2.xml"));
+    let found: Vec<_> = files
+        .iter()
+        .map(|file| entries(read(&file.bytes[..])))
+        .collect();
+    assert_eq!(
+        found.iter().map(Vec::len).collect::<Vec<_>>(),
+        [50_000, 1, 2]
+    );
+    assert_eq!(
+        (&*files[2].name, &*found[2][1].loc),
+        ("sitemap.xml", "https://a.test/maps/sitemap-2.xml")
+    );
 }
 
 fn any_entry() -> impl Strategy<Value = Entry> {
-    let dates = option::of(select(vec!["2026", "2026-02-03", "2026-02-03T04:05:06.7+01:00"]));
-    let fields =
-        ("[a&'=;%]{0,9}", dates, option::of(select(ChangeFrequency::ALL.to_vec())), option::of(0.0..=1.0));
-    (fields, option::of("[é<>&\"'a\\]]{1,9}")).prop_map(|((path, date, changefreq, priority), title)| {
-        let mut entry = Entry::new(format!("https://a.test/{path}"));
-        (entry.lastmod, entry.changefreq, entry.priority) =
-            (date.and_then(Date::parse), changefreq, priority);
-        if title.is_some() {
-            let (mut video, file) = (Video::default(), format!("{}.file", entry.loc));
-            (video.title, video.description, video.live) = (title.clone(), title, Some(false));
-            (video.thumbnail_loc, video.content_loc) = (Some(file.clone()), Some(file.clone()));
-            video.restriction = Some(("deny".into(), "GB IE".into()));
-            (entry.images, entry.videos) = (vec![file], vec![video]);
-            entry.alternates = vec![Alternate { hreflang: "de-CH".into(), href: entry.loc.clone() }];
-        }
-        entry
-    })
+    let dates = option::of(select(vec![
+        "2026",
+        "2026-02-03",
+        "2026-02-03T04:05:06.7+01:00",
+    ]));
+    let fields = (
+        "[a&'=;%]{0,9}",
+        dates,
+        option::of(select(ChangeFrequency::ALL.to_vec())),
+        option::of(0.0..=1.0),
+    );
+    (fields, option::of("[é<>&\"'a\\]]{1,9}")).prop_map(
+        |((path, date, changefreq, priority), title)| {
+            let mut entry = Entry::new(format!("https://a.test/{path}"));
+            (entry.lastmod, entry.changefreq, entry.priority) =
+                (date.and_then(Date::parse), changefreq, priority);
+            if title.is_some() {
+                let (mut video, file) = (Video::default(), format!("{}.file", entry.loc));
+                (video.title, video.description, video.live) = (title.clone(), title, Some(false));
+                (video.thumbnail_loc, video.content_loc) = (Some(file.clone()), Some(file.clone()));
+                video.restriction = Some(("deny".into(), "GB IE".into()));
+                (entry.images, entry.videos) = (vec![file], vec![video]);
+                entry.alternates = vec![Alternate {
+                    hreflang: "de-CH".into(),
+                    href: entry.loc.clone(),
+                }];
+            }
+            entry
+        },
+    )
 }
 
 struct Chunks<'a>(&'a [u8], std::iter::Cycle<std::vec::IntoIter<usize>>);

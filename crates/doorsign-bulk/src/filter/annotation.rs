@@ -22,7 +22,13 @@ impl<'a> Annotation<'a> {
     }
 
     pub fn header(&self) -> Vec<u8> {
-        let Layout { form, columns, key, preamble, .. } = self.layout;
+        let Layout {
+            form,
+            columns,
+            key,
+            preamble,
+            ..
+        } = self.layout;
         let text = preamble.strip_suffix(b"\n").unwrap_or(preamble);
         let (text, line_end) = preamble.split_at(text.strip_suffix(b"\r").unwrap_or(text).len());
         let has_header = !columns[*key].is_empty();
@@ -33,15 +39,25 @@ impl<'a> Annotation<'a> {
             Form::Lines if has_header => (text.to_vec(), b','),
             Form::Lines => (b"url".to_vec(), b','),
         };
-        self.names.iter().for_each(|name| header.extend([&[separator], name.as_bytes()].concat()));
+        self.names
+            .iter()
+            .for_each(|name| header.extend([&[separator], name.as_bytes()].concat()));
         header.extend(if line_end.is_empty() { b"\n" } else { line_end });
         header
     }
 
     pub fn push(&self, out: &mut Vec<u8>, row: Row, allowed: bool, decision: &Decision) {
-        let (rule, captured) = (decision.rule(), decision.captured.map(|date| format!("{date:.0}")));
+        let (rule, captured) = (
+            decision.rule(),
+            decision.captured.map(|date| format!("{date:.0}")),
+        );
         let agent = decision.agent.map(|agent| agent.name());
-        let texts = [Some(decision.reason.name()), rule.as_deref(), captured.as_deref(), agent];
+        let texts = [
+            Some(decision.reason.name()),
+            rule.as_deref(),
+            captured.as_deref(),
+            agent,
+        ];
         match self.layout.form {
             Form::Json => self.push_json(out, row, allowed, texts),
             Form::Lines => self.push_cells(out, row, b',', allowed, texts),
@@ -69,13 +85,21 @@ impl<'a> Annotation<'a> {
                 // Only empty cells stand past the last column.
                 for column in 0..width {
                     out.extend((column > 0).then_some(separator));
-                    push_cell(out, row.cell(column).unwrap_or_default().as_bytes(), separator);
+                    push_cell(
+                        out,
+                        row.cell(column).unwrap_or_default().as_bytes(),
+                        separator,
+                    );
                 }
                 width
             }
             // A malformed row becomes one cell, so that it cannot shift the columns or swallow the next row.
             (_, url) => {
-                push_text_cell(out, url.as_ref().map_or(row.text(), |url| url.as_bytes()), separator);
+                push_text_cell(
+                    out,
+                    url.as_ref().map_or(row.text(), |url| url.as_bytes()),
+                    separator,
+                );
                 1
             }
         };
@@ -90,7 +114,9 @@ impl<'a> Annotation<'a> {
     fn push_json(&self, out: &mut Vec<u8>, row: Row, allowed: bool, texts: [Option<&str>; 4]) {
         match row.text().trim_ascii() {
             [open @ .., b'}'] if row.key().is_ok() && open.trim_ascii() != b"{" => out.extend(open),
-            text => out.extend(format!("{{\"row\":{}", json!(String::from_utf8_lossy(text))).as_bytes()),
+            text => {
+                out.extend(format!("{{\"row\":{}", json!(String::from_utf8_lossy(text))).as_bytes())
+            }
         }
         let values = std::iter::once(json!(allowed)).chain(texts.map(|text| json!(text)));
         for (name, value) in self.names.iter().zip(values) {

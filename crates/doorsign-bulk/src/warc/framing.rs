@@ -26,7 +26,11 @@ impl Framer {
     pub fn each(&mut self, input: &mut impl Read, visit: &mut impl FnMut(Frame)) -> io::Result<()> {
         self.at = self.buffer.len();
         loop {
-            while self.fill(input, 1)?.first().is_some_and(u8::is_ascii_whitespace) {
+            while self
+                .fill(input, 1)?
+                .first()
+                .is_some_and(u8::is_ascii_whitespace)
+            {
                 self.at += 1;
             }
             if self.at == self.buffer.len() {
@@ -35,7 +39,10 @@ impl Framer {
             match self.measure(input)? {
                 Ok((head, block)) => {
                     let (head, rest) = self.buffer[self.at..].split_at(head);
-                    visit(Frame::Whole { head: Head(head), block: &rest[..block] });
+                    visit(Frame::Whole {
+                        head: Head(head),
+                        block: &rest[..block],
+                    });
                     self.at += head.len() + block;
                 }
                 Err(cause) => {
@@ -50,26 +57,39 @@ impl Framer {
     fn fill(&mut self, input: &mut impl Read, wanted: usize) -> io::Result<&[u8]> {
         if self.buffer.len() - self.at < wanted {
             self.buffer.drain(..std::mem::take(&mut self.at));
-            input.take((wanted - self.buffer.len()).max(1 << 13) as u64).read_to_end(&mut self.buffer)?;
+            input
+                .take((wanted - self.buffer.len()).max(1 << 13) as u64)
+                .read_to_end(&mut self.buffer)?;
         }
         Ok(&self.buffer[self.at..])
     }
 
     /// The lengths of the next record's head and block.
-    fn measure(&mut self, input: &mut impl Read) -> io::Result<Result<(usize, usize), &'static str>> {
+    fn measure(
+        &mut self,
+        input: &mut impl Read,
+    ) -> io::Result<Result<(usize, usize), &'static str>> {
         if !self.fill(input, START.len())?.starts_with(START) {
             return Ok(Err("it does not start as a WARC record"));
         }
         if Head::at_start(&self.buffer[self.at..]).is_none() {
             self.fill(input, MAX_HEAD_BYTES)?;
         }
-        let lengths = Head::at_start(&self.buffer[self.at..])
-            .and_then(|head| Some((head.0.len(), head.field("content-length")?.parse::<u64>().ok()?)));
-        let Some((head, length)) = lengths else { return Ok(Err("it has no Content-Length")) };
+        let lengths = Head::at_start(&self.buffer[self.at..]).and_then(|head| {
+            Some((
+                head.0.len(),
+                head.field("content-length")?.parse::<u64>().ok()?,
+            ))
+        });
+        let Some((head, length)) = lengths else {
+            return Ok(Err("it has no Content-Length"));
+        };
         let fields = &self.buffer[self.at + 1..self.at + head];
-        if memchr::memmem::find_iter(fields, START)
-            .any(|at| fields.get(at + START.len() + 1).is_some_and(u8::is_ascii_whitespace))
-        {
+        if memchr::memmem::find_iter(fields, START).any(|at| {
+            fields
+                .get(at + START.len() + 1)
+                .is_some_and(u8::is_ascii_whitespace)
+        }) {
             return Ok(Err("its head is cut short by the next record"));
         }
         let block = length.min(MAX_BLOCK_BYTES as u64) as usize;
@@ -82,7 +102,8 @@ impl Framer {
         }
         // Reading past the end of a gzip member is what checks its sum.
         let after = self.fill(input, head + block + 16)?.get(head + block..);
-        let ends_there = |after: &[u8]| after.starts_with(b"\r\n\r\n") || after.starts_with(b"\n\n");
+        let ends_there =
+            |after: &[u8]| after.starts_with(b"\r\n\r\n") || after.starts_with(b"\n\n");
         Ok(if excess == 0 && after.is_some_and(ends_there) {
             Ok((head, block))
         } else {

@@ -16,7 +16,9 @@ impl<'a> Head<'a> {
         let bytes = self.0;
         memchr::memchr_iter(b'\n', bytes).find_map(|end| {
             let (start, rest) = bytes[end + 1..].split_at_checked(name.len())?;
-            let rest = rest.strip_prefix(b":").filter(|_| start.eq_ignore_ascii_case(name.as_bytes()))?;
+            let rest = rest
+                .strip_prefix(b":")
+                .filter(|_| start.eq_ignore_ascii_case(name.as_bytes()))?;
             str::from_utf8(rest[..memchr::memchr(b'\n', rest)?].trim_ascii()).ok()
         })
     }

@@ -21,14 +21,21 @@ pub(super) struct Answer<'a> {
 }
 
 pub(super) fn parse(block: &[u8], is_truncated: bool) -> Result<Answer<'_>, &'static str> {
-    let head =
-        Head::at_start(block).filter(|_| block.starts_with(b"HTTP/")).ok_or("it holds no HTTP answer")?.0;
+    let head = Head::at_start(block)
+        .filter(|_| block.starts_with(b"HTTP/"))
+        .ok_or("it holds no HTTP answer")?
+        .0;
     let stored = &block[head.len()..];
     let status = status(head).ok_or("it has no HTTP status")?;
     let head = with_plain_status_line(head);
     let headers = Headers::parse(&head).ok_or("its HTTP headers cannot be read")?;
 
-    let mut answer = Answer { status, location: None, body: Cow::default(), pause: None };
+    let mut answer = Answer {
+        status,
+        location: None,
+        body: Cow::default(),
+        pause: None,
+    };
     match status {
         200..300 => {
             answer.body = decoded(&headers, stored)?;
@@ -38,8 +45,9 @@ pub(super) fn parse(block: &[u8], is_truncated: bool) -> Result<Answer<'_>, &'st
         }
         300..400 => answer.location = headers.text("location").map(str::to_owned),
         429 | 503 => {
-            answer.pause =
-                headers.text("retry-after").and_then(|value| retry_after(value, headers.text("date")));
+            answer.pause = headers
+                .text("retry-after")
+                .and_then(|value| retry_after(value, headers.text("date")));
         }
         _ => {}
     }
@@ -47,7 +55,10 @@ pub(super) fn parse(block: &[u8], is_truncated: bool) -> Result<Answer<'_>, &'st
 }
 
 fn status(head: &[u8]) -> Option<u16> {
-    let code = head.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).nth(1)?;
+    let code = head
+        .split(u8::is_ascii_whitespace)
+        .filter(|word| !word.is_empty())
+        .nth(1)?;
     str::from_utf8(code).ok()?.parse().ok()
 }
 
@@ -77,7 +88,10 @@ impl<'a> Headers<'a> {
     }
 
     fn values(&self, name: &str) -> impl Iterator<Item = &'a [u8]> {
-        let named = self.0.iter().filter(move |header| header.name.eq_ignore_ascii_case(name));
+        let named = self
+            .0
+            .iter()
+            .filter(move |header| header.name.eq_ignore_ascii_case(name));
         named.map(|header| header.value.trim_ascii())
     }
 
@@ -88,11 +102,19 @@ impl<'a> Headers<'a> {
 
 /// wget records an answer that broke off without marking it.
 fn is_short(headers: &Headers, stored: usize) -> bool {
-    if headers.text("content-encoding").or(headers.text("transfer-encoding")).is_some() {
+    if headers
+        .text("content-encoding")
+        .or(headers.text("transfer-encoding"))
+        .is_some()
+    {
         return false;
     }
-    let total = headers.text("content-range").and_then(|range| range.rsplit('/').next());
-    let length = total.or(headers.text("content-length")).and_then(|length| length.parse().ok());
+    let total = headers
+        .text("content-range")
+        .and_then(|range| range.rsplit('/').next());
+    let length = total
+        .or(headers.text("content-length"))
+        .and_then(|length| length.parse().ok());
     length.is_some_and(|length| stored < length)
 }
 
@@ -111,27 +133,38 @@ fn keep_whole_lines(body: &mut Cow<[u8]>) -> Result<(), &'static str> {
 
 /// Some archivers decode the body and keep the headers, so the bytes have the last word.
 fn decoded<'a>(headers: &Headers, stored: &'a [u8]) -> Result<Cow<'a, [u8]>, &'static str> {
-    let transfer = headers.text("transfer-encoding").unwrap_or_default().to_ascii_lowercase();
+    let transfer = headers
+        .text("transfer-encoding")
+        .unwrap_or_default()
+        .to_ascii_lowercase();
     let body = if transfer.ends_with("chunked") && chunk_start(stored).is_some() {
         Cow::Owned(joined_chunks(stored).ok_or("its body was cut short")?)
     } else {
         Cow::Borrowed(stored)
     };
-    let mut codings =
-        Coding::list(headers.values("content-encoding").chain(headers.values("transfer-encoding")));
+    let mut codings = Coding::list(
+        headers
+            .values("content-encoding")
+            .chain(headers.values("transfer-encoding")),
+    );
     if codings.is_empty() {
         codings.extend(Coding::of_body(&body));
     }
-    if codings.last().is_none_or(|&outermost| is_decoded_already(&body, outermost)) {
+    if codings
+        .last()
+        .is_none_or(|&outermost| is_decoded_already(&body, outermost))
+    {
         return Ok(body);
     }
-    let plain =
-        decode_bytes(&codings, &body, MAX_FILE_BYTES + 1).map_err(|_| "its body does not decompress")?;
+    let plain = decode_bytes(&codings, &body, MAX_FILE_BYTES + 1)
+        .map_err(|_| "its body does not decompress")?;
     Ok(Cow::Owned(plain))
 }
 
 fn is_decoded_already(body: &[u8], coding: Coding) -> bool {
-    let has_controls = body.iter().any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace());
+    let has_controls = body
+        .iter()
+        .any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace());
     // Every gzip member starts with a control character. Other forms have no mark, so they need more evidence.
     match coding {
         Coding::Gzip => !has_controls || matches!(body, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]),
@@ -142,7 +175,10 @@ fn is_decoded_already(body: &[u8], coding: Coding) -> bool {
 /// A chunk's length, and all that follows the line that gives it.
 fn chunk_start(bytes: &[u8]) -> Option<(usize, &[u8])> {
     let (line, rest) = bytes.split_at(memchr::memchr(b'\n', bytes)? + 1);
-    Some((usize::from_str_radix(str::from_utf8(line).ok()?.split(';').next()?.trim(), 16).ok()?, rest))
+    Some((
+        usize::from_str_radix(str::from_utf8(line).ok()?.split(';').next()?.trim(), 16).ok()?,
+        rest,
+    ))
 }
 
 fn joined_chunks(mut bytes: &[u8]) -> Option<Vec<u8>> {

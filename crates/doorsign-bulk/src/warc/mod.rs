@@ -33,7 +33,19 @@ pub struct Record<B> {
 impl<B> Record<B> {
     /// The same record with something else in place of its body.
     pub fn map<C>(self, convert: impl FnOnce(B) -> C) -> Record<C> {
-        let Self { url, date, status, location, body } = self;
-        Record { url, date, status, location, body: convert(body) }
+        let Self {
+            url,
+            date,
+            status,
+            location,
+            body,
+        } = self;
+        Record {
+            url,
+            date,
+            status,
+            location,
+            body: convert(body),
+        }
     }
 }

@@ -29,8 +29,11 @@ pub struct Extent {
 
 /// The last moment that a date covers: a day without a time counts whole, in UTC.
 pub fn parse_as_of(text: &str) -> Result<Timestamp, String> {
-    let advice = || format!("{text:?} is not a date; give one such as 2026-03-01 or 2026-03-01T12:00:00Z");
-    Date::parse(text).and_then(|date| date.last_moment()).ok_or_else(advice)
+    let advice =
+        || format!("{text:?} is not a date; give one such as 2026-03-01 or 2026-03-01T12:00:00Z");
+    Date::parse(text)
+        .and_then(|date| date.last_moment())
+        .ok_or_else(advice)
 }
 
 /// Visits the answers and failures recorded up to `as_of`, and tells `damaged` of each record that it skips.
@@ -66,7 +69,10 @@ pub(crate) fn read_with_pauses(
                 visit(record.map(|_| &*body), pause);
             }
             Ok(_) => {}
-            Err(cause) => damaged(format!("{}: record {number} is skipped: {cause}", path.display())),
+            Err(cause) => damaged(format!(
+                "{}: record {number} is skipped: {cause}",
+                path.display()
+            )),
         }
     };
     if path == Path::new("-") || path.metadata().is_ok_and(|found| !found.is_file()) {
@@ -74,12 +80,15 @@ pub(crate) fn read_with_pauses(
             "a WARC must be an ordinary file, not a folder or a pipe",
         )));
     }
-    let mut file = BufReader::with_capacity(1 << 16, File::open(path).map_err(naming(path, "read"))?);
+    let mut file =
+        BufReader::with_capacity(1 << 16, File::open(path).map_err(naming(path, "read"))?);
     let start = file.fill_buf().map_err(naming(path, "read"))?;
     let (is_gzip, is_empty) = (start.starts_with(GZIP_START), start.is_empty());
     let whole_bytes = match is_gzip {
         true => File::open(path).and_then(|stand_in| each_member(file, stand_in, &mut take)),
-        false => Framer::default().each(&mut doorsign_files::open(path)?, &mut take).map(|()| 0),
+        false => Framer::default()
+            .each(&mut doorsign_files::open(path)?, &mut take)
+            .map(|()| 0),
     };
     let whole_bytes = whole_bytes.map_err(naming(path, "read"))?;
     if !any_whole && !is_empty {
@@ -88,11 +97,18 @@ pub(crate) fn read_with_pauses(
             "it is not a WARC file, or ends within its first record",
         )));
     }
-    Ok(Extent { is_gzip, whole_bytes })
+    Ok(Extent {
+        is_gzip,
+        whole_bytes,
+    })
 }
 
 /// Each record is a gzip member of its own as a rule, so damage to one costs no other.
-fn each_member(mut file: BufReader<File>, stand_in: File, take: &mut impl FnMut(Frame)) -> io::Result<u64> {
+fn each_member(
+    mut file: BufReader<File>,
+    stand_in: File,
+    take: &mut impl FnMut(Frame),
+) -> io::Result<u64> {
     let (mut framer, mut whole_bytes, mut start) = (Framer::default(), 0, 0);
     // A new decoder for each member fragments the heap, to ten times what is kept. It holds a stand-in between members,
     // and reads from it at once, so that must not share the file's position.
@@ -132,10 +148,16 @@ fn each_member(mut file: BufReader<File>, stand_in: File, take: &mut impl FnMut(
 
 type BodyAndPause<'a> = (Cow<'a, [u8]>, Option<Duration>);
 
-fn record<'a>(head: &Head, block: &'a [u8]) -> Result<Option<Record<BodyAndPause<'a>>>, &'static str> {
+fn record<'a>(
+    head: &Head,
+    block: &'a [u8],
+) -> Result<Option<Record<BodyAndPause<'a>>>, &'static str> {
     let kind = head.field("warc-type").ok_or("it has no WARC-Type")?;
     let is_failure = kind == "metadata" && block.starts_with(FAILURE_FIELD.as_bytes());
-    if kind == "revisit" && head.field("warc-target-uri").is_some_and(|target| target.contains("/robots.txt"))
+    if kind == "revisit"
+        && head
+            .field("warc-target-uri")
+            .is_some_and(|target| target.contains("/robots.txt"))
     {
         return Err("it is a revisit record, which holds no body, so an older capture may decide");
     }
@@ -143,11 +165,18 @@ fn record<'a>(head: &Head, block: &'a [u8]) -> Result<Option<Record<BodyAndPause
         return Ok(None);
     }
     // wget puts the address in angle brackets. Heritrix also records dns: lookups as responses.
-    let target = head.field("warc-target-uri").ok_or("it has no WARC-Target-URI")?.trim_matches(['<', '>']);
-    let Ok(url) = parse_url(target) else { return Ok(None) };
-    let date = head
-        .field("warc-date")
-        .and_then(|date| date.parse().ok().or_else(|| Some(Date::parse(date)?.timestamp())));
+    let target = head
+        .field("warc-target-uri")
+        .ok_or("it has no WARC-Target-URI")?
+        .trim_matches(['<', '>']);
+    let Ok(url) = parse_url(target) else {
+        return Ok(None);
+    };
+    let date = head.field("warc-date").and_then(|date| {
+        date.parse()
+            .ok()
+            .or_else(|| Some(Date::parse(date)?.timestamp()))
+    });
     let date = date.ok_or("it has no WARC-Date")?;
     let mut record = Record {
         url: normalised(url.clone()),
@@ -157,9 +186,15 @@ fn record<'a>(head: &Head, block: &'a [u8]) -> Result<Option<Record<BodyAndPause
         body: BodyAndPause::default(),
     };
     if !is_failure {
-        let is_part = head.field("warc-truncated").or(head.field("warc-segment-number")).is_some();
+        let is_part = head
+            .field("warc-truncated")
+            .or(head.field("warc-segment-number"))
+            .is_some();
         let answer = http::parse(block, is_part)?;
-        record.location = answer.location.and_then(|location| url.join(&location).ok()).map(normalised);
+        record.location = answer
+            .location
+            .and_then(|location| url.join(&location).ok())
+            .map(normalised);
         (record.status, record.body) = (Some(answer.status), (answer.body, answer.pause));
     }
     Ok(Some(record))

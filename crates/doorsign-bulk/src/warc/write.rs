@@ -35,9 +35,17 @@ pub(crate) fn records_of(robots: &Robots) -> io::Result<Vec<u8>> {
         }
     }
     if let Answer::Failed(error) = &robots.answer {
-        let block = format!("{FAILURE_FIELD}: {}\r\n", error.to_string().replace(char::is_control, " "));
+        let block = format!(
+            "{FAILURE_FIELD}: {}\r\n",
+            error.to_string().replace(char::is_control, " ")
+        );
         let fields = format!("WARC-Target-URI: {}\r\n{FIELDS_TYPE}", robots.url);
-        records.extend(member("metadata", Timestamp::now(), &fields, block.as_bytes())?);
+        records.extend(member(
+            "metadata",
+            Timestamp::now(),
+            &fields,
+            block.as_bytes(),
+        )?);
     }
     Ok(records)
 }
@@ -46,9 +54,17 @@ fn response(exchange: &Exchange, body: &[u8]) -> io::Result<Vec<u8>> {
     let mut block = format!("HTTP/1.1 {} \r\n", exchange.status).into_bytes();
     for (name, value) in &exchange.headers {
         // The body is stored decoded. Common Crawl renames these in the same way.
-        let is_framing =
-            [header::CONTENT_LENGTH, header::CONTENT_ENCODING, header::TRANSFER_ENCODING].contains(name);
-        write!(block, "{}{name}: ", if is_framing { "x-crawler-" } else { "" })?;
+        let is_framing = [
+            header::CONTENT_LENGTH,
+            header::CONTENT_ENCODING,
+            header::TRANSFER_ENCODING,
+        ]
+        .contains(name);
+        write!(
+            block,
+            "{}{name}: ",
+            if is_framing { "x-crawler-" } else { "" }
+        )?;
         block.extend([value.as_bytes(), b"\r\n"].concat());
     }
     write!(block, "content-length: {}\r\n\r\n", body.len())?;
@@ -57,9 +73,18 @@ fn response(exchange: &Exchange, body: &[u8]) -> io::Result<Vec<u8>> {
         "WARC-Target-URI: {}\r\nWARC-Payload-Digest: {}\r\n{}Content-Type: application/http; msgtype=response\r\n",
         exchange.url,
         digest(body),
-        if body.len() > MAX_FILE_BYTES { "WARC-Truncated: length\r\n" } else { "" },
+        if body.len() > MAX_FILE_BYTES {
+            "WARC-Truncated: length\r\n"
+        } else {
+            ""
+        },
     );
-    member("response", exchange.time.try_into().map_err(io::Error::other)?, &fields, &block)
+    member(
+        "response",
+        exchange.time.try_into().map_err(io::Error::other)?,
+        &fields,
+        &block,
+    )
 }
 
 fn member(kind: &str, date: Timestamp, fields: &str, block: &[u8]) -> io::Result<Vec<u8>> {

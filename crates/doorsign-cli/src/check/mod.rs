@@ -55,29 +55,59 @@ enum Sites {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let (piped, targets): (Vec<_>, Vec<_>) = arguments.targets.iter().partition(|target| *target == "-");
-    let lists: Vec<PathBuf> =
-        piped.into_iter().map(PathBuf::from).take(1).chain(arguments.urls.clone()).collect();
-    if arguments.robots.as_deref() == Some("-") && lists.iter().any(|list| list.as_os_str() == "-") {
+    let (piped, targets): (Vec<_>, Vec<_>) =
+        arguments.targets.iter().partition(|target| *target == "-");
+    let lists: Vec<PathBuf> = piped
+        .into_iter()
+        .map(PathBuf::from)
+        .take(1)
+        .chain(arguments.urls.clone())
+        .collect();
+    if arguments.robots.as_deref() == Some("-") && lists.iter().any(|list| list.as_os_str() == "-")
+    {
         bail!("standard input can hold the robots.txt or the URLs, not both");
     }
-    let tables: Result<Vec<Table>, _> = lists.iter().map(|list| arguments.table.open(list)).collect();
-    let (tables, mut reader) = (tables?, Reader::new(&arguments.agents, arguments.robots.is_some())?);
+    let tables: Result<Vec<Table>, _> = lists
+        .iter()
+        .map(|list| arguments.table.open(list))
+        .collect();
+    let (tables, mut reader) = (
+        tables?,
+        Reader::new(&arguments.agents, arguments.robots.is_some())?,
+    );
     let mut sites = match &arguments.robots {
         Some(source) => {
             let robots = robots_source::load(source, &arguments.network)?;
-            robots_source::caveat(source, &robots).into_iter().for_each(|(tell, caveat)| tell(caveat));
+            robots_source::caveat(source, &robots)
+                .into_iter()
+                .for_each(|(tell, caveat)| tell(caveat));
             Sites::Given(Box::new(Site::new(robots)))
         }
         None => {
-            let named: Vec<Url> = targets.iter().filter_map(|target| parse_url(target).ok()).collect();
-            Sites::Live(arguments.network.connect(&named)?, Notes::default(), hashlink::LruCache::new(10_000))
+            let named: Vec<Url> = targets
+                .iter()
+                .filter_map(|target| parse_url(target).ok())
+                .collect();
+            Sites::Live(
+                arguments.network.connect(&named)?,
+                Notes::default(),
+                hashlink::LruCache::new(10_000),
+            )
         }
     };
-    let is_test = tables.iter().any(|table| questions::is_test(table.layout()));
-    tables.iter().for_each(|table| questions::tell_surprises(table, &arguments.agents));
+    let is_test = tables
+        .iter()
+        .any(|table| questions::is_test(table.layout()));
+    tables
+        .iter()
+        .for_each(|table| questions::tell_surprises(table, &arguments.agents));
     let tdm = usage::load_tdm_file(arguments.tdmrep.as_deref(), &arguments.network)?;
-    let mut report = Report::new(arguments.output.format, reader.default_agents(), is_test, tdm)?;
+    let mut report = Report::new(
+        arguments.output.format,
+        reader.default_agents(),
+        is_test,
+        tdm,
+    )?;
     sites.answer(&reader.of_arguments(&targets), &mut report)?;
     for mut table in tables {
         let rows_before = report.answers() + reader.bad_rows.count;
@@ -86,7 +116,10 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         }
         // A release test whose file came out empty has no header to show that it is one, and must not pass.
         if report.answers() + reader.bad_rows.count == rows_before {
-            bail!("{} has no rows, so nothing in it was checked; give at least one URL", table.name());
+            bail!(
+                "{} has no rows, so nothing in it was checked; give at least one URL",
+                table.name()
+            );
         }
     }
     Ok(report.finish()?.max(reader.bad_rows.outcome()))
@@ -95,7 +128,9 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
 impl Sites {
     fn answer(&mut self, questions: &[Question], report: &mut Report) -> Result<()> {
         match self {
-            Self::Given(site) => questions.iter().try_for_each(|question| report.add(question, site))?,
+            Self::Given(site) => questions
+                .iter()
+                .try_for_each(|question| report.add(question, site))?,
             Self::Live(network, notes, told) => {
                 for questions in questions.chunks(8 * SITES_AT_ONCE) {
                     let origins: HashMap<&str, &Url> = questions
@@ -110,7 +145,8 @@ impl Sites {
                     for (origin, robots) in
                         network.wait(fetches.buffer_unordered(SITES_AT_ONCE).collect::<Vec<_>>())
                     {
-                        if let Some((how, caveat)) = robots_source::caveat(robots.url.as_str(), &robots)
+                        if let Some((how, caveat)) =
+                            robots_source::caveat(robots.url.as_str(), &robots)
                             && told.insert(caveat.clone(), ()).is_none()
                         {
                             notes.tell(how, caveat);
@@ -122,7 +158,10 @@ impl Sites {
                     }
                     for question in questions {
                         let origin = question.site.as_deref().map(Url::as_str);
-                        report.add(question, sites.entry(origin).or_insert_with(Site::without_rules))?;
+                        report.add(
+                            question,
+                            sites.entry(origin).or_insert_with(Site::without_rules),
+                        )?;
                     }
                 }
             }

@@ -13,16 +13,29 @@ use hashlink::LruCache;
 use crate::options::{AgentOptions, NamedAgent};
 use crate::output::{self, Notes};
 
-const AGENT_COLUMN: &[&str] = &["agent", "agents", "user agent", "user agents", "robot", "bot", "crawler"];
+const AGENT_COLUMN: &[&str] = &[
+    "agent",
+    "agents",
+    "user agent",
+    "user agents",
+    "robot",
+    "bot",
+    "crawler",
+];
 
 /// Any header that starts so, since a test that is taken for a plain list would pass without a word.
 fn expect_column(layout: &Layout) -> Option<usize> {
-    layout.columns.iter().position(|name| name.to_ascii_lowercase().starts_with("expect"))
+    layout
+        .columns
+        .iter()
+        .position(|name| name.to_ascii_lowercase().starts_with("expect"))
 }
 
 /// In other data than a test, `ua` is as likely a visitor's browser.
 fn agent_column(layout: &Layout) -> Option<usize> {
-    layout.column(AGENT_COLUMN).or_else(|| expect_column(layout).and(layout.column(&["ua"])))
+    layout
+        .column(AGENT_COLUMN)
+        .or_else(|| expect_column(layout).and(layout.column(&["ua"])))
 }
 
 pub fn is_test(layout: &Layout) -> bool {
@@ -32,8 +45,9 @@ pub fn is_test(layout: &Layout) -> bool {
 /// Says where a table is read in another way than its author may think.
 pub fn tell_surprises(table: &Table, options: &AgentOptions) {
     let (name, layout) = (table.name(), table.layout());
-    if let Some(column) =
-        layout.column(&["allowed", "verdict", "result", "should"]).filter(|_| !is_test(layout))
+    if let Some(column) = layout
+        .column(&["allowed", "verdict", "result", "should"])
+        .filter(|_| !is_test(layout))
     {
         output::note(format_args!(
             "the column {:?} is not tested; call it \"expect\" if it should be",
@@ -46,7 +60,10 @@ pub fn tell_surprises(table: &Table, options: &AgentOptions) {
         ));
     }
     if let Some(column) = agent_column(layout).filter(|_| !options.agents.is_empty()) {
-        output::note(format_args!("{name}: a row's {:?} counts instead of --agent", layout.columns[column]));
+        output::note(format_args!(
+            "{name}: a row's {:?} counts instead of --agent",
+            layout.columns[column]
+        ));
     }
 }
 
@@ -112,12 +129,21 @@ impl<'a> Reader<'a> {
         let mut question = self.question(row.key()?)?;
         if let Some(name) = row.optional(agent)? {
             if !self.row_agents.contains_key(&*name) {
-                let agents = self.options.expand(&name).map_err(|error| error.to_string())?;
+                let agents = self
+                    .options
+                    .expand(&name)
+                    .map_err(|error| error.to_string())?;
                 self.row_agents.insert(name.to_string(), agents.into());
             }
-            question.agents = self.row_agents.get(&*name).cloned().unwrap_or(question.agents);
+            question.agents = self
+                .row_agents
+                .get(&*name)
+                .cloned()
+                .unwrap_or(question.agents);
         }
-        question.expected = expect.map(|column| expectation(&row.cell(column)?)).transpose()?;
+        question.expected = expect
+            .map(|column| expectation(&row.cell(column)?))
+            .transpose()?;
         Ok(question)
     }
 
@@ -125,7 +151,12 @@ impl<'a> Reader<'a> {
         let site = self
             .site_of(&url)
             .map_err(|cause| format!("{:?} {cause}", url.chars().take(200).collect::<String>()))?;
-        Ok(Question { url, site, agents: self.default_agents(), expected: None })
+        Ok(Question {
+            url,
+            site,
+            agents: self.default_agents(),
+            expected: None,
+        })
     }
 
     fn site_of(&mut self, url: &str) -> Result<Option<Rc<Url>>, String> {
@@ -133,15 +164,21 @@ impl<'a> Reader<'a> {
             return Ok(None);
         }
         if url.starts_with('/') {
-            return Err("is a bare path; give the whole URL, or a robots.txt with --robots".to_owned());
+            return Err(
+                "is a bare path; give the whole URL, or a robots.txt with --robots".to_owned(),
+            );
         }
         let root = root_of(url).ok_or_else(|| match Path::new(url).is_file() {
             true => "is a file; give a list of URLs with --urls",
-            false => "is not a valid URL: it must be one word that starts with http://, https:// or /",
+            false => {
+                "is not a valid URL: it must be one word that starts with http://, https:// or /"
+            }
         })?;
         if !self.sites.contains_key(root) {
-            self.sites
-                .insert(root.to_owned(), Rc::new(parse_url(root).map_err(|error| format!("is {error}"))?));
+            self.sites.insert(
+                root.to_owned(),
+                Rc::new(parse_url(root).map_err(|error| format!("is {error}"))?),
+            );
         }
         Ok(self.sites.peek(root).cloned())
     }
@@ -150,9 +187,10 @@ impl<'a> Reader<'a> {
 fn expectation(cell: &str) -> Result<bool, String> {
     match cell.to_ascii_lowercase().as_str() {
         "allow" | "allowed" | "yes" | "true" | "1" => Ok(true),
-        "deny" | "denied" | "disallow" | "disallowed" | "block" | "blocked" | "no" | "false" | "0" => {
-            Ok(false)
-        }
-        _ => Err(format!("the expectation {cell:?} is neither allow nor deny")),
+        "deny" | "denied" | "disallow" | "disallowed" | "block" | "blocked" | "no" | "false"
+        | "0" => Ok(false),
+        _ => Err(format!(
+            "the expectation {cell:?} is neither allow nor deny"
+        )),
     }
 }

@@ -47,7 +47,11 @@ struct Answer<'a> {
 }
 
 fn word(allowed: bool) -> Paint<&'static str> {
-    if allowed { Paint(GOOD, "allowed") } else { Paint(BAD, "denied") }
+    if allowed {
+        Paint(GOOD, "allowed")
+    } else {
+        Paint(BAD, "denied")
+    }
 }
 
 impl Report {
@@ -73,24 +77,41 @@ impl Report {
     pub fn add(&mut self, question: &Question, site: &mut Site) -> io::Result<()> {
         let answer = |agent| {
             let reading = site.reading(agent);
-            Answer { agent, verdict: reading.check(&question.url), reading }
+            Answer {
+                agent,
+                verdict: reading.check(&question.url),
+                reading,
+            }
         };
         let answers: Vec<Answer> = question.agents.iter().map(answer).collect();
         self.answers += answers.len() as u64;
         let wanted = question.expected.unwrap_or(true);
-        self.failures += answers.iter().filter(|answer| answer.verdict.allowed != wanted).count() as u64;
+        self.failures += answers
+            .iter()
+            .filter(|answer| answer.verdict.allowed != wanted)
+            .count() as u64;
         let from_options = Rc::ptr_eq(&question.agents, &self.default_agents);
         match answers.len() {
-            _ if !self.rows.is_text() => answers.iter().try_for_each(|answer| self.row(question, answer)),
+            _ if !self.rows.is_text() => answers
+                .iter()
+                .try_for_each(|answer| self.row(question, answer)),
             2..=WIDEST_GRID if from_options && !self.is_test => self.grid_row(question, &answers),
             2.. if !self.is_test => self.list(question, &answers),
-            _ => answers
-                .iter()
-                .try_for_each(|answer| self.line(question, answer, !from_options || answers.len() > 1)),
+            _ => answers.iter().try_for_each(|answer| {
+                self.line(question, answer, !from_options || answers.len() > 1)
+            }),
         }
     }
 
-    fn row(&mut self, question: &Question, Answer { agent, reading, verdict }: &Answer) -> io::Result<()> {
+    fn row(
+        &mut self,
+        question: &Question,
+        Answer {
+            agent,
+            reading,
+            verdict,
+        }: &Answer,
+    ) -> io::Result<()> {
         let delay = reading.rules.crawl_delay().map(|delay| delay.as_secs_f64());
         self.rows.write(&[
             &question.url,
@@ -114,16 +135,34 @@ impl Report {
             write!(
                 out,
                 "{:<4}  ",
-                if expected == answer.verdict.allowed { Paint(GOOD, "ok") } else { Paint(BAD, "FAIL") }
+                if expected == answer.verdict.allowed {
+                    Paint(GOOD, "ok")
+                } else {
+                    Paint(BAD, "FAIL")
+                }
             )?;
         }
-        write!(out, "{:<7}  {}", word(answer.verdict.allowed), Safe(&question.url))?;
+        write!(
+            out,
+            "{:<7}  {}",
+            word(answer.verdict.allowed),
+            Safe(&question.url)
+        )?;
         if show_agent {
             write!(out, "  for {}", Safe(&answer.agent.agent))?;
         }
         write!(out, "  {}", Paint(DIM, Safe(&answer.verdict)))?;
-        if let Some(delay) = answer.reading.rules.crawl_delay().filter(|_| answer.verdict.allowed) {
-            write!(out, "{}", Paint(DIM, format_args!("; Crawl-delay {} s", delay.as_secs_f64())))?;
+        if let Some(delay) = answer
+            .reading
+            .rules
+            .crawl_delay()
+            .filter(|_| answer.verdict.allowed)
+        {
+            write!(
+                out,
+                "{}",
+                Paint(DIM, format_args!("; Crawl-delay {} s", delay.as_secs_f64()))
+            )?;
         }
         writeln!(out)?;
         self.remarks(question, std::slice::from_ref(answer), 9)
@@ -131,16 +170,32 @@ impl Report {
 
     fn grid_row(&mut self, question: &Question, answers: &[Answer]) -> io::Result<()> {
         let out = &mut self.rows.out;
-        let width = |answer: &Answer| answer.agent.agent.name().chars().count().max("allowed:99".len());
+        let width = |answer: &Answer| {
+            answer
+                .agent
+                .agent
+                .name()
+                .chars()
+                .count()
+                .max("allowed:99".len())
+        };
         if !std::mem::replace(&mut self.grid_started, true) {
             for answer in answers {
-                write!(out, "{:<1$}  ", Paint(BOLD, Safe(&answer.agent.agent)), width(answer))?;
+                write!(
+                    out,
+                    "{:<1$}  ",
+                    Paint(BOLD, Safe(&answer.agent.agent)),
+                    width(answer)
+                )?;
             }
             writeln!(out, "{}", Paint(BOLD, "URL"))?;
         }
         for answer in answers {
             let Paint(style, word) = word(answer.verdict.allowed);
-            let cell = answer.verdict.line.map_or_else(|| word.to_owned(), |line| format!("{word}:{line}"));
+            let cell = answer
+                .verdict
+                .line
+                .map_or_else(|| word.to_owned(), |line| format!("{word}:{line}"));
             write!(out, "{:<1$}  ", Paint(style, cell), width(answer))?;
         }
         write!(out, "{}", Safe(&question.url))?;
@@ -157,9 +212,9 @@ impl Report {
 
     fn list(&mut self, question: &Question, answers: &[Answer]) -> io::Result<()> {
         writeln!(self.rows.out, "{}", Paint(BOLD, Safe(&question.url)))?;
-        for (verdict, names) in
-            grouped(answers, |answer| Some((answer.verdict.allowed, answer.verdict.to_string())))
-        {
+        for (verdict, names) in grouped(answers, |answer| {
+            Some((answer.verdict.allowed, answer.verdict.to_string()))
+        }) {
             writeln!(
                 self.rows.out,
                 "  {:<7}  {}\n           {}",
@@ -172,22 +227,54 @@ impl Report {
     }
 
     /// What else the reader should know of these verdicts.
-    fn remarks(&mut self, question: &Question, answers: &[Answer], indent: usize) -> io::Result<()> {
+    fn remarks(
+        &mut self,
+        question: &Question,
+        answers: &[Answer],
+        indent: usize,
+    ) -> io::Result<()> {
         let usage = |answer: &Answer| {
-            Some(crate::usage::lines(&answer.reading.usage(&question.url, &self.tdm)))
-                .filter(|lines| !lines.is_empty())
+            Some(crate::usage::lines(
+                &answer.reading.usage(&question.url, &self.tdm),
+            ))
+            .filter(|lines| !lines.is_empty())
         };
-        let whom = |names| if answers.len() > 1 { format!(" for {names}") } else { String::new() };
+        let whom = |names| {
+            if answers.len() > 1 {
+                format!(" for {names}")
+            } else {
+                String::new()
+            }
+        };
         for (lines, names) in grouped(answers, usage) {
             for line in lines {
-                writeln!(self.rows.out, "{:indent$}{}{}", "", Safe(line), Safe(whom(names.clone())))?;
+                writeln!(
+                    self.rows.out,
+                    "{:indent$}{}{}",
+                    "",
+                    Safe(line),
+                    Safe(whom(names.clone()))
+                )?;
             }
         }
-        let google = |answer: &Answer| answer.reading.google_otherwise(&question.url, &answer.verdict);
+        let google = |answer: &Answer| {
+            answer
+                .reading
+                .google_otherwise(&question.url, &answer.verdict)
+        };
         for (verdict, names) in grouped(answers, google) {
             let whom = whom(names);
-            let remark = format!("Google would {} it{whom}:", if verdict.allowed { "allow" } else { "deny" });
-            writeln!(self.rows.out, "{:indent$}{} {}", "", Paint(WARN, Safe(remark)), Safe(verdict))?;
+            let remark = format!(
+                "Google would {} it{whom}:",
+                if verdict.allowed { "allow" } else { "deny" }
+            );
+            writeln!(
+                self.rows.out,
+                "{:indent$}{} {}",
+                "",
+                Paint(WARN, Safe(remark)),
+                Safe(verdict)
+            )?;
         }
         Ok(())
     }
@@ -222,9 +309,15 @@ impl Report {
 }
 
 /// Each distinct value of `key`, with the names of the robots that have it.
-fn grouped<K: PartialEq>(answers: &[Answer], key: impl Fn(&Answer) -> Option<K>) -> Vec<(K, String)> {
+fn grouped<K: PartialEq>(
+    answers: &[Answer],
+    key: impl Fn(&Answer) -> Option<K>,
+) -> Vec<(K, String)> {
     let mut groups: Vec<(K, String)> = Vec::new();
-    for (key, name) in answers.iter().filter_map(|answer| Some((key(answer)?, answer.agent.agent.name()))) {
+    for (key, name) in answers
+        .iter()
+        .filter_map(|answer| Some((key(answer)?, answer.agent.agent.name())))
+    {
         match groups.iter_mut().find(|(other, _)| *other == key) {
             Some((_, names)) => names.extend([", ", name]),
             None => groups.push((key, name.to_owned())),

@@ -29,13 +29,21 @@ pub struct Reading {
 
 impl Site {
     pub fn new(robots: Arc<Robots>) -> Self {
-        Self { robots, readings: BTreeMap::new() }
+        Self {
+            robots,
+            readings: BTreeMap::new(),
+        }
     }
 
     /// For URLs that are refused before their site is looked at.
     pub fn without_rules() -> Self {
         let url = Url::parse("about:blank").expect("a valid URL");
-        Self::new(Arc::new(Robots::local(url, Answer::Status(200), b"", &Agent::unnamed())))
+        Self::new(Arc::new(Robots::local(
+            url,
+            Answer::Status(200),
+            b"",
+            &Agent::unnamed(),
+        )))
     }
 
     pub fn reading(&mut self, named: &NamedAgent) -> Rc<Reading> {
@@ -53,7 +61,10 @@ impl Site {
             agent,
             plain: OnceCell::new(),
         });
-        self.readings.entry(named.typed.clone()).or_insert(reading).clone()
+        self.readings
+            .entry(named.typed.clone())
+            .or_insert(reading)
+            .clone()
     }
 }
 
@@ -71,11 +82,19 @@ impl Reading {
 
     /// Google's verdict on the same file and name, where its way of reading changes the answer.
     pub fn google_otherwise(&self, url: &str, verdict: &Verdict) -> Option<Verdict> {
-        if verdict.dialect == Dialect::Google || self.robots.blanket_reason(verdict.dialect).is_some() {
+        if verdict.dialect == Dialect::Google
+            || self.robots.blanket_reason(verdict.dialect).is_some()
+        {
             return None;
         }
-        let plain = |dialect| self.robots.file.rules(&self.agent.clone().with_dialect(dialect));
-        let [own, google] = self.plain.get_or_init(|| [verdict.dialect, Dialect::Google].map(plain));
+        let plain = |dialect| {
+            self.robots
+                .file
+                .rules(&self.agent.clone().with_dialect(dialect))
+        };
+        let [own, google] = self
+            .plain
+            .get_or_init(|| [verdict.dialect, Dialect::Google].map(plain));
         (google.allows(url) != verdict.allowed && own.allows(url) == verdict.allowed)
             .then(|| google.check(url))
     }

@@ -15,7 +15,9 @@ use doorsign_crawl::Source;
 use doorsign_crawl::sitemaps::{Linting, Step, Trouble, Walk, is_sites_own, lint_served_robots};
 use doorsign_files::{read_limited, read_raw_limited, write_atomically};
 use doorsign_gate::{Error, Url};
-use doorsign_lint::{Finding, Options, Safety, SitemapContext, is_sitemap, lint_robots, lint_sitemap};
+use doorsign_lint::{
+    Finding, Options, Safety, SitemapContext, is_sitemap, lint_robots, lint_sitemap,
+};
 
 use self::report::{Format, Report};
 use crate::Outcome;
@@ -90,8 +92,13 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
 
 /// A name settles it where it can, since a broken file may look like anything.
 fn is_robots_txt(name: &str, body: &[u8]) -> bool {
-    let name = name.rsplit(['/', '\\']).next().unwrap_or(name).to_ascii_lowercase();
-    name.starts_with("robots") || !(is_sitemap(body) || name.contains("sitemap") || name.contains(".xml"))
+    let name = name
+        .rsplit(['/', '\\'])
+        .next()
+        .unwrap_or(name)
+        .to_ascii_lowercase();
+    name.starts_with("robots")
+        || !(is_sitemap(body) || name.contains("sitemap") || name.contains(".xml"))
 }
 
 fn lint_body(name: String, body: Vec<u8>, url: Option<Url>, options: &Options) -> Linted {
@@ -105,7 +112,11 @@ fn lint_body(name: String, body: Vec<u8>, url: Option<Url>, options: &Options) -
     let mut context = SitemapContext::default();
     (context.url, context.now) = (url, Some(Timestamp::now()));
     let findings = lint_sitemap(&body, &context, options);
-    Linted { name, findings, text: if body.contains(&0) { Vec::new() } else { body } }
+    Linted {
+        name,
+        findings,
+        text: if body.contains(&0) { Vec::new() } else { body },
+    }
 }
 
 fn lint_file(path: &Path, arguments: &Arguments, options: &Options) -> Result<Linted> {
@@ -113,7 +124,9 @@ fn lint_file(path: &Path, arguments: &Arguments, options: &Options) -> Result<Li
     let mut body = match read_limited(path, MAX_BYTES) {
         Ok(body) => body,
         // The sitemap reader keeps what it can of a damaged gzip, and says where it broke.
-        Err(_) if !is_robots_txt(&name, b"") && path.is_file() => read_raw_limited(path, MAX_BYTES)?,
+        Err(_) if !is_robots_txt(&name, b"") && path.is_file() => {
+            read_raw_limited(path, MAX_BYTES)?
+        }
         Err(error) => return Err(error.into()),
     };
     if is_robots_txt(&name, &body) {
@@ -130,12 +143,20 @@ fn lint_file(path: &Path, arguments: &Arguments, options: &Options) -> Result<Li
         );
         let fixed = doorsign_lint::fix(
             &body,
-            if arguments.unsafe_fixes { Safety::Unsafe } else { Safety::Safe },
+            if arguments.unsafe_fixes {
+                Safety::Unsafe
+            } else {
+                Safety::Safe
+            },
             options,
         );
         if fixed.body != body {
             write_atomically(path, &fixed.body)?;
-            let made: Vec<_> = fixed.counts.iter().map(|(code, made)| format!("{code} ({made})")).collect();
+            let made: Vec<_> = fixed
+                .counts
+                .iter()
+                .map(|(code, made)| format!("{code} ({made})"))
+                .collect();
             output::note(format_args!(
                 "{name}: made {}: {}",
                 count(fixed.counts.values().sum::<usize>(), "change"),
@@ -171,8 +192,15 @@ fn lint_url(url: &Url, arguments: &Arguments, options: &Options) -> Result<Vec<L
         if let doorsign_gate::Answer::Failed(error) = &robots.answer {
             return Err(options::Network::failure(&robots.url)(error.clone()));
         }
-        let mut linted = lint_body(robots.url.to_string(), robots.file.body().to_vec(), None, options);
-        linted.findings.splice(..0, lint_served_robots(&robots, options));
+        let mut linted = lint_body(
+            robots.url.to_string(),
+            robots.file.body().to_vec(),
+            None,
+            options,
+        );
+        linted
+            .findings
+            .splice(..0, lint_served_robots(&robots, options));
         return Ok(vec![linted]);
     }
     if url.path().ends_with(".txt") {
@@ -198,6 +226,10 @@ fn lint_url(url: &Url, arguments: &Arguments, options: &Options) -> Result<Vec<L
     Ok(linting
         .finish()
         .into_iter()
-        .map(|(url, findings)| Linted { name: url.into(), text: Vec::new(), findings })
+        .map(|(url, findings)| Linted {
+            name: url.into(),
+            text: Vec::new(),
+            findings,
+        })
         .collect())
 }

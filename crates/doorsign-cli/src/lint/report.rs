@@ -9,8 +9,18 @@ use super::{Linted, excerpt, sarif};
 use crate::Outcome;
 use crate::output::{self, Rows, Safe, count};
 
-const COLUMNS: &[&str] =
-    &["file", "code", "severity", "message", "line", "column", "end_column", "help", "example", "fix"];
+const COLUMNS: &[&str] = &[
+    "file",
+    "code",
+    "severity",
+    "message",
+    "line",
+    "column",
+    "end_column",
+    "help",
+    "example",
+    "fix",
+];
 /// Text is for reading, so it shows this many findings of one lint in one file.
 const SHOWN: usize = 10;
 
@@ -39,10 +49,20 @@ pub struct Report {
 impl Report {
     pub fn new(format: Format) -> io::Result<Self> {
         let rows = Rows::new(
-            if format == Format::Csv { output::Format::Csv } else { output::Format::Json },
+            if format == Format::Csv {
+                output::Format::Csv
+            } else {
+                output::Format::Json
+            },
             COLUMNS,
         )?;
-        Ok(Self { format, rows, sarif: Vec::new(), counts: [0; 3], files: 0 })
+        Ok(Self {
+            format,
+            rows,
+            sarif: Vec::new(),
+            counts: [0; 3],
+            files: 0,
+        })
     }
 
     pub fn add(&mut self, file: &Linted) -> io::Result<()> {
@@ -54,7 +74,16 @@ impl Report {
         let mut by_code = BTreeMap::<&str, usize>::new();
         for finding in &file.findings {
             self.counts[finding.severity as usize] += 1;
-            let Finding { code, severity, message, place, help, example, fix, .. } = finding;
+            let Finding {
+                code,
+                severity,
+                message,
+                place,
+                help,
+                example,
+                fix,
+                ..
+            } = finding;
             *by_code.entry(code).or_default() += 1;
             match self.format {
                 Format::Text if by_code[code] > SHOWN => {}
@@ -78,8 +107,9 @@ impl Report {
                 }
             }
         }
-        for (code, found) in
-            by_code.into_iter().filter(|(_, found)| *found > SHOWN && self.format == Format::Text)
+        for (code, found) in by_code
+            .into_iter()
+            .filter(|(_, found)| *found > SHOWN && self.format == Format::Text)
         {
             writeln!(
                 self.rows.out,
@@ -97,8 +127,17 @@ impl Report {
         match self.format {
             Format::Sarif => writeln!(self.rows.out, "{:#}", sarif::log(self.sarif))?,
             Format::Text if self.files > 0 => {
-                let counts = [count(errors, "error"), count(warnings, "warning"), count(notes, "note")];
-                writeln!(self.rows.out, "{} in {}", counts.join(", "), count(self.files, "file"))?;
+                let counts = [
+                    count(errors, "error"),
+                    count(warnings, "warning"),
+                    count(notes, "note"),
+                ];
+                writeln!(
+                    self.rows.out,
+                    "{} in {}",
+                    counts.join(", "),
+                    count(self.files, "file")
+                )?;
             }
             _ => {}
         }
@@ -109,8 +148,15 @@ impl Report {
 
 fn annotation(out: &mut impl Write, name: &str, finding: &Finding) -> io::Result<()> {
     let data = |text: &str| Safe(text).to_string().replace('%', "%25");
-    let level = if finding.severity == Severity::Note { "notice" } else { finding.severity.name() };
-    let (file, place) = (data(name).replace(':', "%3A").replace(',', "%2C"), finding.place);
+    let level = if finding.severity == Severity::Note {
+        "notice"
+    } else {
+        finding.severity.name()
+    };
+    let (file, place) = (
+        data(name).replace(':', "%3A").replace(',', "%2C"),
+        finding.place,
+    );
     let (message, help) = (data(&finding.message), data(&finding.help));
     writeln!(
         out,

@@ -14,8 +14,10 @@ use crate::output::{self, FormatOption, Progress};
 use crate::{Outcome, html, robots_source};
 
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  doorsign logs access.log access.log.1.gz --robots robots.txt\n  \
-    doorsign logs access.log --verify --html robots.html")]
+#[command(
+    after_help = "Examples:\n  doorsign logs access.log access.log.1.gz --robots robots.txt\n  \
+    doorsign logs access.log --verify --html robots.html"
+)]
 pub struct Arguments {
     /// Access or error logs, in any order, plain or compressed
     #[arg(value_name = "FILE", required = true)]
@@ -66,12 +68,18 @@ fn since(text: &str) -> Result<i64, &'static str> {
 }
 
 fn until(text: &str) -> Result<i64, &'static str> {
-    Ok(Date::parse(text).and_then(|date| date.last_moment()).ok_or(DATE_ADVICE)?.as_second())
+    Ok(Date::parse(text)
+        .and_then(|date| date.last_moment())
+        .ok_or(DATE_ADVICE)?
+        .as_second())
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     ensure!(
-        arguments.since.zip(arguments.until).is_none_or(|(since, until)| since <= until),
+        arguments
+            .since
+            .zip(arguments.until)
+            .is_none_or(|(since, until)| since <= until),
         "--since is later than --until"
     );
     let page = arguments.html.as_deref().map(html::create).transpose()?;
@@ -85,19 +93,32 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
             source != "-" || arguments.files.iter().all(|file| file.as_os_str() != "-"),
             "standard input can hold the robots.txt or a log, not both"
         );
-        settings.robots = Some(robots_source::load_known(source, &arguments.network)?.file.clone());
-        settings.host = settings.host.or(as_url(source)?.and_then(|url| url.domain().map(str::to_owned)));
+        settings.robots = Some(
+            robots_source::load_known(source, &arguments.network)?
+                .file
+                .clone(),
+        );
+        settings.host = settings
+            .host
+            .or(as_url(source)?.and_then(|url| url.domain().map(str::to_owned)));
     }
     let mut verifier = saved_lists(arguments, &settings)?;
     let (progress, lines_read) = Progress::counting("{spinner} {human_pos} lines", u64::MAX);
     let analysis = Analysis::read(&arguments.files, &settings, &lines_read)?;
-    let verdicts =
-        if arguments.verify { verify(arguments, &analysis, &mut verifier)? } else { Verdicts::new() };
+    let verdicts = if arguments.verify {
+        verify(arguments, &analysis, &mut verifier)?
+    } else {
+        Verdicts::new()
+    };
     drop(progress);
     let report = analysis.report(&verdicts);
     report.remarks.iter().for_each(output::warning);
-    let asked = report::Asked { rules: settings.robots.is_some(), verify: arguments.verify };
-    page.map(|page| html::write(page, html::LOGS, &(&report, asked.rules, asked.verify))).transpose()?;
+    let asked = report::Asked {
+        rules: settings.robots.is_some(),
+        verify: arguments.verify,
+    };
+    page.map(|page| html::write(page, html::LOGS, &(&report, asked.rules, asked.verify)))
+        .transpose()?;
     report::print(arguments.output.format, &report, asked)?;
     Ok(Outcome::Fine)
 }
@@ -133,7 +154,10 @@ fn saved_lists(arguments: &Arguments, settings: &Settings) -> Result<Verifier> {
 fn verify(arguments: &Arguments, analysis: &Analysis, verifier: &mut Verifier) -> Result<Verdicts> {
     let (network, claims) = (arguments.network.connect([])?, analysis.claims());
     let mut fetched = std::collections::HashMap::new();
-    for (robot, address) in claims.iter().filter_map(|(robot, _)| Some((robot, robot.ip_list.as_ref()?))) {
+    for (robot, address) in claims
+        .iter()
+        .filter_map(|(robot, _)| Some((robot, robot.ip_list.as_ref()?)))
+    {
         if verifier.lists.contains_key(&robot.name) {
             continue;
         }
@@ -147,11 +171,17 @@ fn verify(arguments: &Arguments, analysis: &Analysis, verifier: &mut Verifier) -
             continue;
         }
         let fetch = || {
-            IpList::parse(&String::from_utf8_lossy(&network.download(&address.parse()?, 16 << 20)?))
-                .with_context(|| format!("{address} holds no IP ranges"))
+            IpList::parse(&String::from_utf8_lossy(
+                &network.download(&address.parse()?, 16 << 20)?,
+            ))
+            .with_context(|| format!("{address} holds no IP ranges"))
         };
-        let list = fetched.entry(address).or_insert_with(|| fetch().map_err(output::warning).ok());
-        verifier.lists.extend(list.clone().map(|list| (robot.name.clone(), list)));
+        let list = fetched
+            .entry(address)
+            .or_insert_with(|| fetch().map_err(output::warning).ok());
+        verifier
+            .lists
+            .extend(list.clone().map(|list| (robot.name.clone(), list)));
     }
     Ok(network.wait(verifier.verify(&claims)))
 }

@@ -86,22 +86,43 @@ fn text(out: &mut impl Write, report: &Report, asked: Asked) -> io::Result<()> {
     let columns: [Column; 12] = [
         ("Robot", true, |robot| robot.bot.clone()),
         ("Purpose", true, |robot| {
-            robot.purpose.unwrap_or(if robot.known { "" } else { "likely robot" }).to_owned()
+            robot
+                .purpose
+                .unwrap_or(if robot.known { "" } else { "likely robot" })
+                .to_owned()
         }),
         (">Requests", true, |robot| robot.requests.to_string()),
-        (">Violations", asked.rules, |robot| robot.violations.to_string()),
-        (">Too soon", asked.rules, |robot| {
-            robot.crawl_delay.map_or(String::new(), |_| robot.delay_breaches.to_string())
+        (">Violations", asked.rules, |robot| {
+            robot.violations.to_string()
         }),
-        (">Genuine", asked.verify, |robot| robot.genuine_requests.to_string()),
-        (">Impostors", asked.verify, |robot| robot.impostor_requests.to_string()),
+        (">Too soon", asked.rules, |robot| {
+            robot
+                .crawl_delay
+                .map_or(String::new(), |_| robot.delay_breaches.to_string())
+        }),
+        (">Genuine", asked.verify, |robot| {
+            robot.genuine_requests.to_string()
+        }),
+        (">Impostors", asked.verify, |robot| {
+            robot.impostor_requests.to_string()
+        }),
         (">Sent", true, |robot| size(robot.bytes)),
         (">Errors", true, |robot| {
-            robot.statuses.range(400..).map(|(_, count)| count).sum::<u64>().to_string()
+            robot
+                .statuses
+                .range(400..)
+                .map(|(_, count)| count)
+                .sum::<u64>()
+                .to_string()
         }),
         (">Peak/min", true, |robot| robot.peak_per_minute.to_string()),
         ("robots.txt", true, |robot| {
-            if robot.robots_txt_requests > 0 { "asked" } else { "never" }.to_owned()
+            if robot.robots_txt_requests > 0 {
+                "asked"
+            } else {
+                "never"
+            }
+            .to_owned()
         }),
         ("Seen", true, |robot| {
             [&robot.first, &robot.last]
@@ -117,8 +138,15 @@ fn text(out: &mut impl Write, report: &Report, asked: Asked) -> io::Result<()> {
     );
     let table = [shown().map(|(name, ..)| name.to_string()).collect()]
         .into_iter()
-        .chain(robots.iter().map(|robot| shown().map(|(.., cell)| cell(robot)).collect()));
-    aligned(out, &table.filter(|_| !robots.is_empty()).collect::<Vec<_>>())?;
+        .chain(
+            robots
+                .iter()
+                .map(|robot| shown().map(|(.., cell)| cell(robot)).collect()),
+        );
+    aligned(
+        out,
+        &table.filter(|_| !robots.is_empty()).collect::<Vec<_>>(),
+    )?;
     for robot in robots.iter().filter(|robot| robot.violations > 0) {
         writeln!(
             out,
@@ -134,7 +162,8 @@ fn text(out: &mut impl Write, report: &Report, asked: Asked) -> io::Result<()> {
         )?;
         for rule in robot.rules.iter().take(RULES_SHOWN) {
             let (line, share) = (
-                rule.line.map_or(String::new(), |line| format!("line {line}: ")),
+                rule.line
+                    .map_or(String::new(), |line| format!("line {line}: ")),
                 100.0 * rule.requests as f64 / robot.requests as f64,
             );
             writeln!(
@@ -148,13 +177,29 @@ fn text(out: &mut impl Write, report: &Report, asked: Asked) -> io::Result<()> {
                 writeln!(
                     out,
                     "    {}",
-                    Paint(DIM, Safe(format_args!("{} {} {}", example.date(), example.address, example.path)))
+                    Paint(
+                        DIM,
+                        Safe(format_args!(
+                            "{} {} {}",
+                            example.date(),
+                            example.address,
+                            example.path
+                        ))
+                    )
                 )?;
             }
         }
     }
-    let by_robots: u64 = report.robots.iter().map(|robot| robot.requests + robot.impostor_requests).sum();
-    let rest = if report.robots.len() > ROBOTS_SHOWN { "; --format csv lists all" } else { "" };
+    let by_robots: u64 = report
+        .robots
+        .iter()
+        .map(|robot| robot.requests + robot.impostor_requests)
+        .sum();
+    let rest = if report.robots.len() > ROBOTS_SHOWN {
+        "; --format csv lists all"
+    } else {
+        ""
+    };
     writeln!(
         out,
         "\n{by_robots} of {} came from {}{rest}",

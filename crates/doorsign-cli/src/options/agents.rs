@@ -23,35 +23,63 @@ pub struct NamedAgent {
 
 impl AgentOptions {
     pub fn of(agents: Vec<String>) -> Self {
-        Self { agents, dialect: None }
+        Self {
+            agents,
+            dialect: None,
+        }
     }
 
     /// The robots asked for, or else those with these names.
-    pub fn or_named(&self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Vec<NamedAgent>> {
+    pub fn or_named(
+        &self,
+        names: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<Vec<NamedAgent>> {
         if self.agents.is_empty() {
-            return Ok(names.into_iter().map(|name| self.named(name.as_ref())).collect());
+            return Ok(names
+                .into_iter()
+                .map(|name| self.named(name.as_ref()))
+                .collect());
         }
         let mut seen = std::collections::HashSet::new();
-        let all = self.agents.iter().map(|text| self.expand(text)).collect::<Result<Vec<_>>>()?;
-        Ok(all.into_iter().flatten().filter(|named| seen.insert(named.typed.clone())).collect())
+        let all = self
+            .agents
+            .iter()
+            .map(|text| self.expand(text))
+            .collect::<Result<Vec<_>>>()?;
+        Ok(all
+            .into_iter()
+            .flatten()
+            .filter(|named| seen.insert(named.typed.clone()))
+            .collect())
     }
 
     pub fn expand(&self, text: &str) -> Result<Vec<NamedAgent>> {
-        Ok(names_in(text)?.into_iter().map(|name| self.named(name)).collect())
+        Ok(names_in(text)?
+            .into_iter()
+            .map(|name| self.named(name))
+            .collect())
     }
 
     fn named(&self, typed: &str) -> NamedAgent {
         NamedAgent {
             typed: typed.to_owned(),
-            agent: self.dialect.into_iter().fold(Agent::new(typed), Agent::with_dialect),
+            agent: self
+                .dialect
+                .into_iter()
+                .fold(Agent::new(typed), Agent::with_dialect),
         }
     }
 }
 
 fn names_in(text: &str) -> Result<Vec<&str>> {
     let names = doorsign::agent::expand(text).map_err(Error::msg)?;
-    for (name, meant) in names.iter().filter_map(|name| Some((name, doorsign_lint::robot_meant_by(name)?))) {
-        output::warning(format_args!("{name} is judged as an unknown robot; did you mean {meant}?"));
+    for (name, meant) in names
+        .iter()
+        .filter_map(|name| Some((name, doorsign_lint::robot_meant_by(name)?)))
+    {
+        output::warning(format_args!(
+            "{name} is judged as an unknown robot; did you mean {meant}?"
+        ));
     }
     Ok(names)
 }

@@ -60,8 +60,11 @@ impl CrawlOptions {
         (options.database, options.other_origins) = (self.db.clone(), self.also.clone());
         (options.max_pages, options.max_depth, options.max_time) =
             (self.max_pages, self.max_depth, self.max_time);
-        (options.all_origins, options.ignore_robots, options.follow_traps) =
-            (self.all_origins, self.ignore_robots, self.follow_traps);
+        (
+            options.all_origins,
+            options.ignore_robots,
+            options.follow_traps,
+        ) = (self.all_origins, self.ignore_robots, self.follow_traps);
         options
     }
 
@@ -69,7 +72,10 @@ impl CrawlOptions {
     pub fn source(&self, seeds: &[String], own_name: Option<&str>) -> Result<(Source, Vec<Url>)> {
         let mut network = self.network.clone();
         network.user_agent = network.user_agent.or(own_name.map(str::to_owned));
-        let sent = network.user_agent.as_deref().unwrap_or(doorsign_gate::USER_AGENT);
+        let sent = network
+            .user_agent
+            .as_deref()
+            .unwrap_or(doorsign_gate::USER_AGENT);
         let agent = Agent::new(own_name.unwrap_or(sent));
         ensure!(
             sent.to_lowercase().contains(&agent.name().to_lowercase()) || Agent::new(sent) == agent,
@@ -95,6 +101,14 @@ impl CrawlOptions {
             .agent(agent)
             .per_host(self.per_host.into())
             .max_wait(self.max_wait);
-        Ok((Source::Web(self.delay.into_iter().fold(gate, |gate, delay| gate.delay(delay)).build()?), urls))
+        Ok((
+            Source::Web(
+                self.delay
+                    .into_iter()
+                    .fold(gate, |gate, delay| gate.delay(delay))
+                    .build()?,
+            ),
+            urls,
+        ))
     }
 }

@@ -24,12 +24,19 @@ pub struct NetworkOptions {
 impl NetworkOptions {
     /// `named` are the URLs that the user gave as arguments. Only their origins may be private.
     pub fn gate<'a>(&self, named: impl IntoIterator<Item = &'a Url>) -> GateBuilder {
-        let gate = Gate::builder(self.user_agent.as_deref().unwrap_or(doorsign_gate::USER_AGENT))
-            .timeout(self.timeout)
-            .allow_private(self.allow_private)
-            .on_wait(|url, wait| {
-                output::note(format_args!("{}: {wait}", url.origin().ascii_serialization()))
-            });
+        let gate = Gate::builder(
+            self.user_agent
+                .as_deref()
+                .unwrap_or(doorsign_gate::USER_AGENT),
+        )
+        .timeout(self.timeout)
+        .allow_private(self.allow_private)
+        .on_wait(|url, wait| {
+            output::note(format_args!(
+                "{}: {wait}",
+                url.origin().ascii_serialization()
+            ))
+        });
         named.into_iter().fold(gate, GateBuilder::trust)
     }
 
@@ -45,19 +52,36 @@ pub struct Network {
 
 impl Network {
     pub fn new(gate: GateBuilder) -> Result<Self> {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        Ok(Self { gate: gate.build()?, runtime: Some(runtime) })
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()?;
+        Ok(Self {
+            gate: gate.build()?,
+            runtime: Some(runtime),
+        })
     }
 
     pub fn wait<T>(&self, work: impl Future<Output = T>) -> T {
-        self.runtime.as_ref().expect("taken only on drop").block_on(work)
+        self.runtime
+            .as_ref()
+            .expect("taken only on drop")
+            .block_on(work)
     }
 
     /// The first `limit` bytes of a file that must exist, and one more if there is one.
     pub fn download(&self, url: &Url, limit: usize) -> Result<Vec<u8>> {
-        let response = self.wait(self.gate.get(url).follow_redirects()).map_err(Self::failure(url))?;
-        ensure!((200..300).contains(&response.status()), "cannot fetch {url}: HTTP {}", response.status());
-        Ok(self.wait(response.body(limit + 1)).map_err(Self::failure(url))?.bytes)
+        let response = self
+            .wait(self.gate.get(url).follow_redirects())
+            .map_err(Self::failure(url))?;
+        ensure!(
+            (200..300).contains(&response.status()),
+            "cannot fetch {url}: HTTP {}",
+            response.status()
+        );
+        Ok(self
+            .wait(response.body(limit + 1))
+            .map_err(Self::failure(url))?
+            .bytes)
     }
 
     pub fn failure(url: &Url) -> impl Fn(Error) -> anyhow::Error {
@@ -77,13 +101,19 @@ impl Network {
 impl Drop for Network {
     /// A name lookup that hangs must not outlast its deadline by holding up the exit.
     fn drop(&mut self) {
-        self.runtime.take().into_iter().for_each(tokio::runtime::Runtime::shutdown_background);
+        self.runtime
+            .take()
+            .into_iter()
+            .for_each(tokio::runtime::Runtime::shutdown_background);
     }
 }
 
 /// For an argument that is a file or a URL: the URL, if it is one.
 pub fn as_url(argument: &str) -> Result<Option<Url>> {
-    let is_url =
-        argument.split_once("://").is_some_and(|(scheme, _)| scheme.chars().all(|c| c.is_ascii_alphabetic()));
-    is_url.then(|| parse_url(argument).with_context(|| argument.to_owned())).transpose()
+    let is_url = argument
+        .split_once("://")
+        .is_some_and(|(scheme, _)| scheme.chars().all(|c| c.is_ascii_alphabetic()));
+    is_url
+        .then(|| parse_url(argument).with_context(|| argument.to_owned()))
+        .transpose()
 }

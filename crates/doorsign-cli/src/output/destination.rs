@@ -15,15 +15,22 @@ pub fn deliver(written: &Written, path: Option<&Path>) -> io::Result<()> {
 }
 
 pub fn print(bytes: &[u8]) -> io::Result<()> {
-    io::stdout().write_all(bytes).and_then(|()| io::stdout().flush())
+    io::stdout()
+        .write_all(bytes)
+        .and_then(|()| io::stdout().flush())
 }
 
 pub fn refuse_overwriting<'a>(
     out: Option<&Path>,
     inputs: impl IntoIterator<Item = &'a PathBuf>,
 ) -> anyhow::Result<()> {
-    let Some(out) = out.and_then(|out| out.canonicalize().ok()) else { return Ok(()) };
-    match inputs.into_iter().find(|input| input.canonicalize().is_ok_and(|input| input == out)) {
+    let Some(out) = out.and_then(|out| out.canonicalize().ok()) else {
+        return Ok(());
+    };
+    match inputs
+        .into_iter()
+        .find(|input| input.canonicalize().is_ok_and(|input| input == out))
+    {
         Some(input) => anyhow::bail!(
             "--out would overwrite {}, which is one of the inputs; give another file",
             input.display()

@@ -31,12 +31,22 @@ pub enum UrlSource {
 
 pub fn rows(rows: &mut Rows, diff: &Diff, robots: &[String]) -> io::Result<()> {
     for (robot, change) in diff.rows() {
-        row(rows, robot.map(|position| &*robots[position]), change, UrlSource::Example)?;
+        row(
+            rows,
+            robot.map(|position| &*robots[position]),
+            change,
+            UrlSource::Example,
+        )?;
     }
     Ok(())
 }
 
-pub fn row(rows: &mut Rows, agent: Option<&str>, change: &Change, source: UrlSource) -> io::Result<()> {
+pub fn row(
+    rows: &mut Rows,
+    agent: Option<&str>,
+    change: &Change,
+    source: UrlSource,
+) -> io::Result<()> {
     match change {
         Change::Verdict { path, old, new } => rows.write(&[
             &"verdict",
@@ -51,30 +61,73 @@ pub fn row(rows: &mut Rows, agent: Option<&str>, change: &Change, source: UrlSou
             &new.rule,
             &(source == UrlSource::Example),
         ]),
-        Change::Record { key, old, new } => {
-            rows.write(&[&"record", &agent, &(), old, new, key, &(), &(), &(), &(), &()])
-        }
-        Change::Undecided => rows.write(&[&"undecided", &agent, &(), &(), &(), &(), &(), &(), &(), &(), &()]),
+        Change::Record { key, old, new } => rows.write(&[
+            &"record",
+            &agent,
+            &(),
+            old,
+            new,
+            key,
+            &(),
+            &(),
+            &(),
+            &(),
+            &(),
+        ]),
+        Change::Undecided => rows.write(&[
+            &"undecided",
+            &agent,
+            &(),
+            &(),
+            &(),
+            &(),
+            &(),
+            &(),
+            &(),
+            &(),
+            &(),
+        ]),
     }
 }
 
 pub fn text(out: &mut impl Write, diff: &Diff, robots: &[String]) -> io::Result<()> {
     let mut is_unchanged = vec![true; robots.len()];
     for difference in &diff.differences {
-        difference.robots.iter().for_each(|&robot| is_unchanged[robot] = false);
-        let heading = format!("For {}", names(difference.robots.iter().map(|&robot| &*robots[robot])));
+        difference
+            .robots
+            .iter()
+            .for_each(|&robot| is_unchanged[robot] = false);
+        let heading = format!(
+            "For {}",
+            names(difference.robots.iter().map(|&robot| &*robots[robot]))
+        );
         writeln!(out, "{}", Paint(BOLD, Safe(heading)))?;
-        difference.changes.iter().try_for_each(|change| line(out, change))?;
+        difference
+            .changes
+            .iter()
+            .try_for_each(|change| line(out, change))?;
     }
     if !diff.file_changes.is_empty() {
         writeln!(out, "{}", Paint(BOLD, "For the file"))?;
-        diff.file_changes.iter().try_for_each(|change| line(out, change))?;
+        diff.file_changes
+            .iter()
+            .try_for_each(|change| line(out, change))?;
     }
-    if diff.rows().any(|(_, change)| matches!(change, Change::Verdict { .. })) {
-        writeln!(out, "The URLs are examples: each stands for all the URLs that the same rules decide.")?;
+    if diff
+        .rows()
+        .any(|(_, change)| matches!(change, Change::Verdict { .. }))
+    {
+        writeln!(
+            out,
+            "The URLs are examples: each stands for all the URLs that the same rules decide."
+        )?;
     }
-    let unchanged: Vec<&str> =
-        robots.iter().zip(is_unchanged).filter(|(_, same)| *same).map(|(robot, _)| &**robot).collect();
+    let unchanged: Vec<&str> = robots
+        .iter()
+        .zip(is_unchanged)
+        .filter(|(_, same)| *same)
+        .map(|(robot, _)| &**robot)
+        .collect();
     if !unchanged.is_empty() {
         writeln!(
             out,
@@ -103,24 +156,50 @@ fn line(out: &mut impl Write, change: &Change) -> io::Result<()> {
         decision
             .line
             .zip(decision.rule.as_ref())
-            .map_or("no rule".to_owned(), |(line, rule)| format!("line {line}: {rule}"))
+            .map_or("no rule".to_owned(), |(line, rule)| {
+                format!("line {line}: {rule}")
+            })
     };
     match change {
         Change::Verdict { path, old, new } => {
-            let what = if new.allowed { Paint(GOOD, "now allowed") } else { Paint(BAD, "now denied") };
+            let what = if new.allowed {
+                Paint(GOOD, "now allowed")
+            } else {
+                Paint(BAD, "now denied")
+            };
             writeln!(
                 out,
                 "  {what:<12}{}  {}",
                 Safe(path),
-                Paint(DIM, Safe(format_args!("was {}; now {}", cause(old), cause(new))))
+                Paint(
+                    DIM,
+                    Safe(format_args!("was {}; now {}", cause(old), cause(new)))
+                )
             )
         }
-        Change::Record { key, old: Some(old), new: Some(new) } => {
-            writeln!(out, "  changed     {key}: {} (was {})", Safe(new), Safe(old))
+        Change::Record {
+            key,
+            old: Some(old),
+            new: Some(new),
+        } => {
+            writeln!(
+                out,
+                "  changed     {key}: {} (was {})",
+                Safe(new),
+                Safe(old)
+            )
         }
         Change::Record { key, old, new } => {
-            let (what, value) = if new.is_some() { ("added", new) } else { ("removed", old) };
-            writeln!(out, "  {what:<12}{key}: {}", Safe(value.as_deref().unwrap_or_default()))
+            let (what, value) = if new.is_some() {
+                ("added", new)
+            } else {
+                ("removed", old)
+            };
+            writeln!(
+                out,
+                "  {what:<12}{key}: {}",
+                Safe(value.as_deref().unwrap_or_default())
+            )
         }
         Change::Undecided => writeln!(
             out,

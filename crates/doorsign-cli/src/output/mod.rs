@@ -14,5 +14,6 @@ pub use notes::Notes;
 pub use progress::{Progress, beside_progress};
 pub use rows::{Format, FormatOption, Rows};
 pub use terminal::{
-    BAD, BOLD, DIM, GOOD, Paint, Safe, WARN, count, error, names, note, severity_style, stdout, warning,
+    BAD, BOLD, DIM, GOOD, Paint, Safe, WARN, count, error, names, note, severity_style, stdout,
+    warning,
 };

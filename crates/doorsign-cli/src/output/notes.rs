@@ -26,14 +26,21 @@ impl Notes {
     }
 
     pub fn outcome(&self) -> crate::Outcome {
-        if self.count > 0 { crate::Outcome::Incomplete } else { crate::Outcome::Fine }
+        if self.count > 0 {
+            crate::Outcome::Incomplete
+        } else {
+            crate::Outcome::Fine
+        }
     }
 }
 
 impl Drop for Notes {
     fn drop(&mut self) {
         if self.count > Self::SHOWN {
-            note(format_args!("{} more like those above were not shown", self.count - Self::SHOWN));
+            note(format_args!(
+                "{} more like those above were not shown",
+                self.count - Self::SHOWN
+            ));
         }
     }
 }

@@ -29,7 +29,10 @@ impl Progress {
     pub fn counting(template: &str, all: u64) -> (Self, Arc<AtomicU64>) {
         let done = Arc::new(AtomicU64::new(0));
         let shown = done.clone();
-        (Self::show(template, move || (shown.load(Relaxed), all)), done)
+        (
+            Self::show(template, move || (shown.load(Relaxed), all)),
+            done,
+        )
     }
 
     /// For a crawl, which Ctrl-C then stops in good order.
@@ -50,7 +53,11 @@ impl Progress {
             ProgressStyle::with_template(&format!("{template}  {{elapsed}}")),
             SHOWN.lock(),
         ) {
-            *slot = Some(ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear));
+            *slot = Some(
+                ProgressBar::new(0)
+                    .with_style(style)
+                    .with_finish(ProgressFinish::AndClear),
+            );
             std::thread::spawn(move || {
                 while let Some(bar) = shown() {
                     let (done, all) = position();
@@ -68,6 +75,10 @@ impl Progress {
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        SHOWN.lock().into_iter().flat_map(|mut slot| slot.take()).for_each(|bar| bar.finish_and_clear());
+        SHOWN
+            .lock()
+            .into_iter()
+            .flat_map(|mut slot| slot.take())
+            .for_each(|bar| bar.finish_and_clear());
     }
 }

@@ -20,7 +20,13 @@ pub enum Format {
 #[derive(clap::Args)]
 pub struct FormatOption {
     /// How to print the results
-    #[arg(long, short = 'f', value_enum, default_value = "text", ignore_case = true)]
+    #[arg(
+        long,
+        short = 'f',
+        value_enum,
+        default_value = "text",
+        ignore_case = true
+    )]
     pub format: Format,
 }
 
@@ -47,9 +53,16 @@ pub struct Rows {
 
 impl Rows {
     pub fn new(format: Format, columns: &[&str]) -> io::Result<Self> {
-        let key = |(position, name)| format!("{}\"{name}\":", if position == 0 { '{' } else { ',' });
+        let key =
+            |(position, name)| format!("{}\"{name}\":", if position == 0 { '{' } else { ',' });
         let keys = columns.iter().enumerate().map(key).collect();
-        let mut rows = Self { out: stdout(), format, keys, line: Vec::new(), cell: Vec::new() };
+        let mut rows = Self {
+            out: stdout(),
+            format,
+            keys,
+            line: Vec::new(),
+            cell: Vec::new(),
+        };
         if format == Format::Csv {
             writeln!(rows.out, "{}", columns.join(","))?;
         }

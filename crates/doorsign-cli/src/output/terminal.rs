@@ -17,7 +17,8 @@ pub fn severity_style(severity: doorsign_lint::Severity) -> Style {
     [BAD, WARN, BOLD][severity as usize]
 }
 
-static COLOUR: LazyLock<bool> = LazyLock::new(|| AutoStream::choice(&io::stdout()) != ColorChoice::Never);
+static COLOUR: LazyLock<bool> =
+    LazyLock::new(|| AutoStream::choice(&io::stdout()) != ColorChoice::Never);
 
 pub type Stdout = BufWriter<io::Stdout>;
 
@@ -33,11 +34,16 @@ impl<T: Display> Display for Safe<T> {
         struct Escaping<'a, 'b>(&'a mut fmt::Formatter<'b>);
         impl fmt::Write for Escaping<'_, '_> {
             fn write_str(&mut self, text: &str) -> fmt::Result {
-                if text.bytes().fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~')) {
+                if text
+                    .bytes()
+                    .fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~'))
+                {
                     return self.0.write_str(text);
                 }
                 text.chars().try_for_each(|c| {
-                    match c.is_control() || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}') {
+                    match c.is_control()
+                        || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+                    {
                         true => write!(self.0, "{}", c.escape_default()),
                         false => self.0.write_char(c),
                     }
@@ -91,6 +97,10 @@ pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
 /// The first few names, and how many more there are.
 pub fn names<'a>(all: impl ExactSizeIterator<Item = &'a str>) -> String {
     const SHOWN: usize = 8;
-    let more = if all.len() > SHOWN { format!(" and {} more", all.len() - SHOWN) } else { String::new() };
+    let more = if all.len() > SHOWN {
+        format!(" and {} more", all.len() - SHOWN)
+    } else {
+        String::new()
+    };
     all.take(SHOWN).collect::<Vec<_>>().join(", ") + &more
 }

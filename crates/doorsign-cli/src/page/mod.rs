@@ -17,8 +17,10 @@ use crate::output::{self, FormatOption, Rows};
 use crate::{Outcome, robots_source, usage};
 
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  doorsign page https://example.com/shop/ --agent Googlebot\n  \
-    doorsign page index.html --url https://example.com/ --header 'X-Robots-Tag: noarchive'")]
+#[command(
+    after_help = "Examples:\n  doorsign page https://example.com/shop/ --agent Googlebot\n  \
+    doorsign page index.html --url https://example.com/ --header 'X-Robots-Tag: noarchive'"
+)]
 pub struct Arguments {
     /// The page. Reading a file makes no request
     #[arg(value_name = "FILE|URL")]
@@ -85,12 +87,22 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     if signs.page.as_ref().is_some_and(|page| page.cut) {
         output::warning("the page is longer than the limit of 16 MiB; the rest is not read");
     }
-    let (mut rows, mut outcome) = (Rows::new(arguments.output.format, report::COLUMNS)?, Outcome::Fine);
+    let (mut rows, mut outcome) = (
+        Rows::new(arguments.output.format, report::COLUMNS)?,
+        Outcome::Fine,
+    );
     for named in &agents {
         let judgement = signs.judge(&named.agent);
-        let is_open = judgement.may.as_ref().is_some_and(|may| may.index && may.follow);
+        let is_open = judgement
+            .may
+            .as_ref()
+            .is_some_and(|may| may.index && may.follow);
         outcome = outcome.max(Outcome::found_if(
-            !is_open || judgement.fetch.as_ref().is_some_and(|verdict| !verdict.allowed),
+            !is_open
+                || judgement
+                    .fetch
+                    .as_ref()
+                    .is_some_and(|verdict| !verdict.allowed),
         ));
         match rows.is_text() {
             true => report::text(&mut rows.out, &signs, named, &judgement, arguments.links)?,
@@ -112,11 +124,18 @@ fn read(arguments: &Arguments) -> Result<Signs> {
     let whole = std::path::absolute(path)?;
     let within = root.as_ref().and_then(|root| whole.strip_prefix(root).ok());
     if arguments.robots.is_some() && arguments.url.is_none() && within.is_none() {
-        output::warning("robots.txt is applied to the file's own path; give the page's address with --url");
+        output::warning(
+            "robots.txt is applied to the file's own path; give the page's address with --url",
+        );
     }
-    let as_file =
-        || Url::from_file_path(within.map_or(whole.clone(), |within| Path::new("/").join(within))).ok();
-    let url = arguments.url.clone().or_else(as_file).context("give the page's address with --url")?;
+    let as_file = || {
+        Url::from_file_path(within.map_or(whole.clone(), |within| Path::new("/").join(within))).ok()
+    };
+    let url = arguments
+        .url
+        .clone()
+        .or_else(as_file)
+        .context("give the page's address with --url")?;
     ensure!(
         !matches!(body[..], [b'<', 0, ..] | [0, b'<', ..]),
         "{} is UTF-16 with no byte order mark, which robots cannot read; save it as UTF-8",
@@ -130,19 +149,33 @@ fn read(arguments: &Arguments) -> Result<Signs> {
     }
     headers.extend_from_slice(&arguments.headers);
     let page = Page::read(&url, headers, &body, Parts::LINKS);
-    Ok(Signs { url, page: Some(page), robots: None, tdm: TdmFile::default() })
+    Ok(Signs {
+        url,
+        page: Some(page),
+        robots: None,
+        tdm: TdmFile::default(),
+    })
 }
 
 fn fetch(arguments: &Arguments, url: &Url) -> Result<Signs> {
-    ensure!(arguments.url.is_none(), "--url is for a page that is read from a file");
+    ensure!(
+        arguments.url.is_none(),
+        "--url is for a page that is read from a file"
+    );
     let network = arguments.network.connect([url])?;
     let robots = |url| Some(network.wait(network.gate.robots(url)));
     let mut last = url.clone();
-    let response = match network
-        .wait(network.gate.get(url).follow_redirects_noting(|target| last = target.clone()))
-    {
+    let response = match network.wait(
+        network
+            .gate
+            .get(url)
+            .follow_redirects_noting(|target| last = target.clone()),
+    ) {
         Err(refusal @ (Error::Disallowed(_) | Error::Unreachable(_))) => {
-            output::warning(format_args!("{last} was not fetched as {}: {refusal}", network.gate.agent()));
+            output::warning(format_args!(
+                "{last} was not fetched as {}: {refusal}",
+                network.gate.agent()
+            ));
             return Ok(Signs {
                 robots: robots(&last),
                 url: last.clone(),
@@ -153,11 +186,17 @@ fn fetch(arguments: &Arguments, url: &Url) -> Result<Signs> {
         result => result.map_err(Network::failure(url))?,
     };
     let (url, mut headers) = (response.url().clone(), response.header_pairs());
-    ensure!((200..300).contains(&response.status()), "cannot fetch {url}: HTTP {}", response.status());
+    ensure!(
+        (200..300).contains(&response.status()),
+        "cannot fetch {url}: HTTP {}",
+        response.status()
+    );
     headers.extend(arguments.headers.iter().cloned());
     let mut page = Page::read(&url, headers.clone(), b"", Parts::LINKS);
     if page.is_html {
-        let body = network.wait(response.body(MAX_PAGE_BYTES + 1)).map_err(Network::failure(&url))?;
+        let body = network
+            .wait(response.body(MAX_PAGE_BYTES + 1))
+            .map_err(Network::failure(&url))?;
         page = Page::read(&url, headers, &body.bytes, Parts::LINKS);
     } else {
         drop(response);
@@ -167,8 +206,18 @@ fn fetch(arguments: &Arguments, url: &Url) -> Result<Signs> {
         TdmFile::parse(&network.download(&url.join(TdmFile::PATH)?, TdmFile::MAX_BYTES)?)
             .map_err(|cause| anyhow!(cause))
     };
-    let tdm = arguments.tdmrep.is_none().then(own_file).and_then(Result::ok).unwrap_or_default();
-    Ok(Signs { robots: robots(&page.url), url, page: Some(page), tdm })
+    let tdm = arguments
+        .tdmrep
+        .is_none()
+        .then(own_file)
+        .and_then(Result::ok)
+        .unwrap_or_default();
+    Ok(Signs {
+        robots: robots(&page.url),
+        url,
+        page: Some(page),
+        tdm,
+    })
 }
 
 impl Signs {
@@ -177,13 +226,23 @@ impl Signs {
             (self.url.as_str(), self.page.clone(), Usage::default(), None);
         if let Some(robots) = &self.robots {
             let rules = robots.file.rules(agent);
-            (fetch, usage) = (Some(robots.check_with(&rules, url)), Usage::of_rules(&rules, url));
+            (fetch, usage) = (
+                Some(robots.check_with(&rules, url)),
+                Usage::of_rules(&rules, url),
+            );
             usage.add_licenses(robots.file.licenses());
-            page.iter_mut().for_each(|page| page.add_robots_txt(&rules, agent));
+            page.iter_mut()
+                .for_each(|page| page.add_robots_txt(&rules, agent));
         }
         self.tdm.apply(url, &mut usage);
         let Some(page) = page else {
-            return Judgement { fetch, may: None, links: Vec::new(), usage, notes: Vec::new() };
+            return Judgement {
+                fetch,
+                may: None,
+                links: Vec::new(),
+                usage,
+                notes: Vec::new(),
+            };
         };
         page.add_usage(agent, &mut usage);
         let may = page.permissions(agent, Some(Timestamp::now()));
@@ -192,6 +251,12 @@ impl Signs {
             .iter()
             .filter(|directive| directive.binds(agent))
             .filter_map(|directive| directive.caveat(agent));
-        Judgement { fetch, links: page.followable_links(&may), may: Some(may), usage, notes: notes.collect() }
+        Judgement {
+            fetch,
+            links: page.followable_links(&may),
+            may: Some(may),
+            usage,
+            notes: notes.collect(),
+        }
     }
 }

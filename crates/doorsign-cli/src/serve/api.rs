@@ -26,7 +26,9 @@ fn refusal(cause: impl ToString) -> (StatusCode, String) {
 }
 
 pub fn text_of(file: &RobotsTxt) -> String {
-    String::from_utf8_lossy(file.text()).trim_start_matches('\u{FEFF}').to_owned()
+    String::from_utf8_lossy(file.text())
+        .trim_start_matches('\u{FEFF}')
+        .to_owned()
 }
 
 #[derive(Deserialize)]
@@ -40,18 +42,26 @@ pub struct Judge {
 }
 
 pub async fn judge(Json(asked): Json<Judge>) -> Reply {
-    let agents = AgentOptions::of(asked.agents).or_named(["*"]).map_err(refusal)?;
+    let agents = AgentOptions::of(asked.agents)
+        .or_named(["*"])
+        .map_err(refusal)?;
     if agents.len() > MOST_AGENTS || agents.len() * asked.urls.len() > MOST_CELLS {
         return Err(refusal(format!(
             "the grid is past the limit of {MOST_AGENTS} robots or {MOST_CELLS} verdicts; use `doorsign check --urls`"
         )));
     }
-    let rules: Vec<_> =
-        agents.iter().map(|named| doorsign::Rules::parse(&asked.robots, &named.agent)).collect();
+    let rules: Vec<_> = agents
+        .iter()
+        .map(|named| doorsign::Rules::parse(&asked.robots, &named.agent))
+        .collect();
     let row = |url: &String| {
         let cell = |verdict: doorsign::Verdict| json!({ "allowed": verdict.allowed, "line": verdict.line, "why": verdict.to_string() });
-        (url.starts_with('/') || url.contains("://"))
-            .then(|| rules.iter().map(|rules| cell(rules.check(url))).collect::<Vec<_>>())
+        (url.starts_with('/') || url.contains("://")).then(|| {
+            rules
+                .iter()
+                .map(|rules| cell(rules.check(url)))
+                .collect::<Vec<_>>()
+        })
     };
     let mut findings = lint_robots(asked.robots.as_bytes(), &Options::default());
     findings.sort_by_key(|finding| finding.severity);
@@ -71,7 +81,10 @@ pub async fn judge(Json(asked): Json<Judge>) -> Reply {
 
 fn changes(original: &str, draft: &str) -> Vec<Value> {
     let [old, new] = [original, draft].map(RobotsTxt::parse);
-    let robots: Vec<Agent> = robots_to_compare(&old, &new).iter().map(|name| Agent::new(name)).collect();
+    let robots: Vec<Agent> = robots_to_compare(&old, &new)
+        .iter()
+        .map(|name| Agent::new(name))
+        .collect();
     let found = diff(&old, &new, &robots);
     let item = |agents: Option<&String>, change: &Change| match change {
         Change::Verdict { path, old, new } => {
@@ -84,7 +97,10 @@ fn changes(original: &str, draft: &str) -> Vec<Value> {
     };
     let by_robot = found.differences.iter().flat_map(|difference| {
         let agents = names(difference.robots.iter().map(|&robot| robots[robot].name()));
-        difference.changes.iter().map(move |change| item(Some(&agents), change))
+        difference
+            .changes
+            .iter()
+            .map(move |change| item(Some(&agents), change))
     });
     by_robot
         .chain(found.file_changes.iter().map(|change| item(None, change)))
@@ -103,13 +119,16 @@ pub struct Fix {
 pub async fn fix(Json(asked): Json<Fix>) -> Reply {
     let findings = lint_robots(asked.robots.as_bytes(), &Options::default());
     let found = findings.iter().find(|finding| {
-        (finding.code, finding.place.line, finding.place.column) == (&asked.code, asked.line, asked.column)
+        (finding.code, finding.place.line, finding.place.column)
+            == (&asked.code, asked.line, asked.column)
     });
     let fix = found
         .and_then(|finding| finding.fix.as_ref())
         .ok_or_else(|| refusal("the draft has no such finding with a fix"))?;
     let applied = apply(asked.robots.as_bytes(), &[fix]).map_err(refusal)?;
-    Ok(Json(json!({ "robots": String::from_utf8_lossy(&applied.body) })))
+    Ok(Json(
+        json!({ "robots": String::from_utf8_lossy(&applied.body) }),
+    ))
 }
 
 fn as_draft(file: &RobotsTxt) -> Reply {
@@ -131,15 +150,24 @@ pub struct Load {
 }
 
 pub async fn load(State(gate): State<Arc<GateBuilder>>, Json(Load { url }): Json<Load>) -> Reply {
-    let url = parse_url(&if url.contains("://") { url } else { format!("https://{}", url.trim()) })
-        .map_err(refusal)?;
+    let url = parse_url(&if url.contains("://") {
+        url
+    } else {
+        format!("https://{}", url.trim())
+    })
+    .map_err(refusal)?;
     // A gate of its own, since an owner who has just changed the file wants no cached copy.
-    let robots = GateBuilder::clone(&gate).build().map_err(refusal)?.robots(&url).await;
+    let robots = GateBuilder::clone(&gate)
+        .build()
+        .map_err(refusal)?
+        .robots(&url)
+        .await;
     match (robots.failure(), &robots.answer) {
         (Some(failure), _) => Err(refusal(Network::advice(&failure))),
-        (None, Answer::Status(status @ 400..)) => {
-            Err(refusal(format!("{} answers HTTP {status}, so the site has no rules", robots.url)))
-        }
+        (None, Answer::Status(status @ 400..)) => Err(refusal(format!(
+            "{} answers HTTP {status}, so the site has no rules",
+            robots.url
+        ))),
         _ => as_draft(&robots.file),
     }
 }

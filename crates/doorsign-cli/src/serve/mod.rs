@@ -41,20 +41,37 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         .map(|source| robots_source::load_known(source, &arguments.network))
         .transpose()?;
     let draft = first.map_or(FIRST_DRAFT.into(), |robots| api::text_of(&robots.file));
-    let page = Html(html::render(html::TESTER, &serde_json::json!({ "robots": draft }))?);
-    let named = arguments.robots.as_deref().map(as_url).transpose()?.flatten();
+    let page = Html(html::render(
+        html::TESTER,
+        &serde_json::json!({ "robots": draft }),
+    )?);
+    let named = arguments
+        .robots
+        .as_deref()
+        .map(as_url)
+        .transpose()?
+        .flatten();
     let network = arguments.network.connect(&named)?;
     network.wait(async {
         let listener = tokio::net::TcpListener::bind((Ipv4Addr::LOCALHOST, arguments.port)).await;
         let listener = listener.with_context(|| {
-            format!("cannot listen on port {}; choose another with --port", arguments.port)
+            format!(
+                "cannot listen on port {}; choose another with --port",
+                arguments.port
+            )
         })?;
         let port = listener.local_addr()?.port();
         let routes = Router::new()
             .route(
                 "/",
                 get(async move || {
-                    ([(header::X_FRAME_OPTIONS, "DENY"), (header::CACHE_CONTROL, "no-store")], page)
+                    (
+                        [
+                            (header::X_FRAME_OPTIONS, "DENY"),
+                            (header::CACHE_CONTROL, "no-store"),
+                        ],
+                        page,
+                    )
                 }),
             )
             .route("/api/judge", post(api::judge))
@@ -74,12 +91,24 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
 /// Another site's page could otherwise reach the API, directly or by pointing its own name at loopback.
 async fn only_our_own_page(State(port): State<u16>, request: Request, next: Next) -> Response {
     let headers = request.headers();
-    let value = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
+    let value = |name| {
+        headers
+            .get(name)
+            .map(|value| value.to_str().unwrap_or_default())
+    };
     let host = value(header::HOST).filter(|host| {
-        [format!("127.0.0.1:{port}"), format!("localhost:{port}")].iter().any(|own| own == host)
+        [format!("127.0.0.1:{port}"), format!("localhost:{port}")]
+            .iter()
+            .any(|own| own == host)
     });
-    if host.is_none() || value(header::ORIGIN).is_some_and(|origin| origin.strip_prefix("http://") != host) {
-        return (StatusCode::FORBIDDEN, "the tester answers its own page only").into_response();
+    if host.is_none()
+        || value(header::ORIGIN).is_some_and(|origin| origin.strip_prefix("http://") != host)
+    {
+        return (
+            StatusCode::FORBIDDEN,
+            "the tester answers its own page only",
+        )
+            .into_response();
     }
     next.run(request).await
 }

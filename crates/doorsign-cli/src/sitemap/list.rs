@@ -58,17 +58,26 @@ struct Listing {
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let path = Path::new(&arguments.sitemap);
     let url = as_url(&arguments.sitemap)?;
-    let file = url.is_none().then(|| doorsign_files::open_raw(path)).transpose()?;
+    let file = url
+        .is_none()
+        .then(|| doorsign_files::open_raw(path))
+        .transpose()?;
     let mut listing = Listing {
         rows: Rows::new(arguments.output.format, COLUMNS)?,
         sitemap: doorsign_files::display_name(path),
-        scope: arguments.url.as_ref().map(|url| Arc::new(Scope::of_sitemap(url))),
+        scope: arguments
+            .url
+            .as_ref()
+            .map(|url| Arc::new(Scope::of_sitemap(url))),
         notes: Notes::default(),
         out_of_scope: 0,
         entries: 0,
         outcome: Outcome::Fine,
     };
-    for item in file.into_iter().flat_map(|file| Reader::new(file, arguments.url.clone())) {
+    for item in file
+        .into_iter()
+        .flat_map(|file| Reader::new(file, arguments.url.clone()))
+    {
         match item {
             Item::Url(entry) => listing.entry(&entry, "url")?,
             Item::Sitemap(entry) => listing.entry(&entry, "sitemap")?,
@@ -95,13 +104,16 @@ impl Listing {
         let mut failed = false;
         while let Some(step) = walk.next().await {
             match step {
-                Step::Opened { url, scope, .. } => (self.sitemap, self.scope) = (url.into(), Some(scope)),
+                Step::Opened { url, scope, .. } => {
+                    (self.sitemap, self.scope) = (url.into(), Some(scope))
+                }
                 Step::Url(entry) => self.entry(&entry, "url")?,
                 Step::Sitemap(_) => {}
                 Step::Fault(fault) => self.fault(&fault),
                 Step::Skipped(url, Trouble::Fetch(Error::Local(cause))) => {
                     self.outcome = Outcome::Incomplete;
-                    self.notes.tell(output::error, format_args!("cannot ask for {url}: {cause}"));
+                    self.notes
+                        .tell(output::error, format_args!("cannot ask for {url}: {cause}"));
                 }
                 Step::Skipped(url, trouble) => {
                     failed |= !matches!(trouble, Trouble::Repeated);
@@ -110,7 +122,8 @@ impl Listing {
                     } else {
                         trouble.to_string()
                     };
-                    self.notes.tell(output::warning, format_args!("{url} is skipped: {cause}"));
+                    self.notes
+                        .tell(output::warning, format_args!("{url} is skipped: {cause}"));
                 }
             }
         }
@@ -128,7 +141,8 @@ impl Listing {
             self.outcome = Outcome::Incomplete;
             return output::error(format_args!("{}, {fault}", self.sitemap));
         }
-        self.notes.tell(output::warning, format_args!("{}, {fault}", self.sitemap));
+        self.notes
+            .tell(output::warning, format_args!("{}, {fault}", self.sitemap));
     }
 
     fn entry(&mut self, entry: &Entry, kind: &str) -> io::Result<()> {
@@ -136,7 +150,17 @@ impl Listing {
         self.entries += 1;
         self.out_of_scope += u64::from(in_scope == Some(false));
         if !self.rows.is_text() {
-            let Entry { loc, lastmod, changefreq, priority, images, videos, news, alternates, .. } = entry;
+            let Entry {
+                loc,
+                lastmod,
+                changefreq,
+                priority,
+                images,
+                videos,
+                news,
+                alternates,
+                ..
+            } = entry;
             return self.rows.write(&[
                 loc,
                 lastmod,
@@ -163,15 +187,18 @@ impl Listing {
         if entry.priority.is_some() || words.iter().any(Option::is_some) {
             out.write_all(b"  #")?;
         }
-        words[..2]
-            .iter()
-            .flatten()
-            .try_for_each(|word| out.write_all(b" ").and_then(|()| out.write_all(word.as_bytes())))?;
+        words[..2].iter().flatten().try_for_each(|word| {
+            out.write_all(b" ")
+                .and_then(|()| out.write_all(word.as_bytes()))
+        })?;
         if let Some(priority) = entry.priority {
             out.write_all(b" ")?;
             serde_json::to_writer(&mut *out, &priority)?;
         }
-        words[2..].iter().flatten().try_for_each(|word| write!(out, " {word}"))?;
+        words[2..]
+            .iter()
+            .flatten()
+            .try_for_each(|word| write!(out, " {word}"))?;
         out.write_all(b"\n")
     }
 }

@@ -8,13 +8,29 @@ const ROBOTS: &str = "User-agent: *\nDisallow: /closed/\nSitemap: https://a.test
 
 /// The findings on a clean site of a home page and /a.html, with these files in place of its own.
 fn planted(files: &[(&str, &str)]) -> Vec<String> {
-    let (map, home) = (set("https://a.test", &["/", "/a.html"]), links(&["/a.html", "https://other.test/"]));
-    let folder =
-        Folder::with(&[("robots.txt", ROBOTS), ("map.xml", &map), ("index.html", &home), ("a.html", "")]);
-    files.iter().for_each(|(name, text)| folder.write(name, text));
+    let (map, home) = (
+        set("https://a.test", &["/", "/a.html"]),
+        links(&["/a.html", "https://other.test/"]),
+    );
+    let folder = Folder::with(&[
+        ("robots.txt", ROBOTS),
+        ("map.xml", &map),
+        ("index.html", &home),
+        ("a.html", ""),
+    ]);
+    files
+        .iter()
+        .for_each(|(name, text)| folder.write(name, text));
     let run = folder.run("audit . -f json");
-    let found: Vec<_> = run.fields("code url").iter().map(|row| row.replace("https://a.test", "")).collect();
-    let fails = run.fields("severity").iter().any(|severity| severity != "note");
+    let found: Vec<_> = run
+        .fields("code url")
+        .iter()
+        .map(|row| row.replace("https://a.test", ""))
+        .collect();
+    let fails = run
+        .fields("severity")
+        .iter()
+        .any(|severity| severity != "note");
     run.exits(i32::from(fails));
     found
 }
@@ -28,28 +44,67 @@ fn a_clean_site_is_silent() {
 fn each_planted_mistake_is_found_and_nothing_else() {
     let noindex = "<meta name=robots content=noindex>";
     let map = |extra| set("https://a.test", &["/", "/a.html", extra]);
-    assert_eq!(planted(&[("closed/x.html", noindex)]), ["hidden-noindex /closed/x.html"]);
-    assert_eq!(planted(&[("map.xml", &map("/closed/x"))]), ["sitemap-url-disallowed /closed/x"]);
-    assert_eq!(planted(&[("map.xml", &map("/gone"))]), ["sitemap-url-broken /gone"]);
+    assert_eq!(
+        planted(&[("closed/x.html", noindex)]),
+        ["hidden-noindex /closed/x.html"]
+    );
+    assert_eq!(
+        planted(&[("map.xml", &map("/closed/x"))]),
+        ["sitemap-url-disallowed /closed/x"]
+    );
+    assert_eq!(
+        planted(&[("map.xml", &map("/gone"))]),
+        ["sitemap-url-broken /gone"]
+    );
     assert_eq!(
         planted(&[("map.xml", &map("/b.html")), ("b.html", "<a href=b.html>")]),
         ["orphan-page /b.html"]
     );
-    assert_eq!(planted(&[("map.xml", &map("/d")), ("d/index.html", noindex)]), ["sitemap-url-redirects /d"]);
-    assert_eq!(planted(&[("a.html", "<a href=b.html>"), ("b.html", "")]), ["missing-from-sitemap /b.html"]);
-    assert_eq!(planted(&[("index.html", "<a href=a.html rel=nofollow>")]), ["only-nofollow-links /a.html"]);
-    assert_eq!(planted(&[("robots.txt", &format!("{ROBOTS}Disallow: x"))]), ["missing-slash /robots.txt"]);
-    assert_eq!(planted(&[("map.xml", &map("/a.html"))]), ["sitemap-duplicate /map.xml"]);
+    assert_eq!(
+        planted(&[("map.xml", &map("/d")), ("d/index.html", noindex)]),
+        ["sitemap-url-redirects /d"]
+    );
+    assert_eq!(
+        planted(&[("a.html", "<a href=b.html>"), ("b.html", "")]),
+        ["missing-from-sitemap /b.html"]
+    );
+    assert_eq!(
+        planted(&[("index.html", "<a href=a.html rel=nofollow>")]),
+        ["only-nofollow-links /a.html"]
+    );
+    assert_eq!(
+        planted(&[("robots.txt", &format!("{ROBOTS}Disallow: x"))]),
+        ["missing-slash /robots.txt"]
+    );
+    assert_eq!(
+        planted(&[("map.xml", &map("/a.html"))]),
+        ["sitemap-duplicate /map.xml"]
+    );
     for (html, expected) in [
-        ("<meta name=googlebot content=noindex>", &["sitemap-url-noindex /a.html"][..]),
-        ("<script src=/closed/a.js></script>", &["blocked-resource /a.html"]),
+        (
+            "<meta name=googlebot content=noindex>",
+            &["sitemap-url-noindex /a.html"][..],
+        ),
+        (
+            "<script src=/closed/a.js></script>",
+            &["blocked-resource /a.html"],
+        ),
         (
             "<link rel=canonical href=/closed/>",
             &["bad-canonical /a.html", "sitemap-url-not-canonical /a.html"],
         ),
-        ("<meta name=robots content='follow, nofollow'>", &["directive-conflict /a.html"]),
-        ("<meta name=robots content=noidnex>", &["unknown-directive /a.html"]),
-        ("<link rel=alternate hreflang=de href=/>", &["hreflang-no-return /a.html"]),
+        (
+            "<meta name=robots content='follow, nofollow'>",
+            &["directive-conflict /a.html"],
+        ),
+        (
+            "<meta name=robots content=noidnex>",
+            &["unknown-directive /a.html"],
+        ),
+        (
+            "<link rel=alternate hreflang=de href=/>",
+            &["hreflang-no-return /a.html"],
+        ),
         (
             "<meta name=robots content=noai><meta name=tdm-reservation content=0>",
             &["ai-signal-conflict /a.html"],
@@ -63,21 +118,34 @@ fn each_planted_mistake_is_found_and_nothing_else() {
 
 #[test]
 fn a_live_site_is_judged_for_googlebot_but_crawled_as_ourselves() {
-    let server = site("Disallow: /closed/", &["/1", "/2", "/3", "/4", "/5"], |seen| match &*seen.path {
-        "/sitemap.xml" => Reply::status(404),
-        "/1" => {
-            Reply::html("<meta name=robots content=index><a href=/closed/>").header("X-Robots-Tag", "noindex")
-        }
-        _ => Reply::html("<a href=/closed/>"),
-    });
-    let folder = Folder::with(&[]);
-    let live = folder.run(&format!("audit {} --delay 0 --db site.db -f json", server.url("/"))).exits(1);
-    assert_eq!(live.fields("code"), ["directive-conflict", "robots-txt-served-badly", "blocked-but-linked"]);
-    assert!(
-        server.seen().iter().all(
-            |seen| seen.header("user-agent").unwrap().starts_with("doorsign/") && seen.path != "/closed/"
-        )
+    let server = site(
+        "Disallow: /closed/",
+        &["/1", "/2", "/3", "/4", "/5"],
+        |seen| match &*seen.path {
+            "/sitemap.xml" => Reply::status(404),
+            "/1" => Reply::html("<meta name=robots content=index><a href=/closed/>")
+                .header("X-Robots-Tag", "noindex"),
+            _ => Reply::html("<a href=/closed/>"),
+        },
     );
+    let folder = Folder::with(&[]);
+    let live = folder
+        .run(&format!(
+            "audit {} --delay 0 --db site.db -f json",
+            server.url("/")
+        ))
+        .exits(1);
+    assert_eq!(
+        live.fields("code"),
+        [
+            "directive-conflict",
+            "robots-txt-served-badly",
+            "blocked-but-linked"
+        ]
+    );
+    assert!(server.seen().iter().all(|seen| {
+        seen.header("user-agent").unwrap().starts_with("doorsign/") && seen.path != "/closed/"
+    }));
     assert_eq!(folder.run("audit site.db -f json").out, live.out);
 }
 
@@ -93,7 +161,12 @@ fn an_audit_cut_short_claims_no_orphans() {
         ("/alone", ""),
     ]);
     let line = format!("audit {} --delay 0 -f json", server.url("/"));
-    assert!(!run(&format!("{line} --max-depth 1")).tells("cut short").out.contains("orphan"));
+    assert!(
+        !run(&format!("{line} --max-depth 1"))
+            .tells("cut short")
+            .out
+            .contains("orphan")
+    );
     assert_eq!(run(&line).out.matches("orphan-page").count(), 1);
 }
 

@@ -8,11 +8,18 @@ use crate::run::{Folder, Run, run};
 use crate::sitemap::{index, set};
 
 pub fn links(paths: &[&str]) -> String {
-    paths.iter().map(|path| format!("<a href='{path}'>link</a>")).collect()
+    paths
+        .iter()
+        .map(|path| format!("<a href='{path}'>link</a>"))
+        .collect()
 }
 
 /// A site with these lines for `*`, whose home page links to these paths.
-pub fn site(rules: &str, home: &[&str], page: impl Fn(&Seen) -> Reply + Send + Sync + 'static) -> Server {
+pub fn site(
+    rules: &str,
+    home: &[&str],
+    page: impl Fn(&Seen) -> Reply + Send + Sync + 'static,
+) -> Server {
     let (robots, home) = (format!("User-agent: *\n{rules}"), links(home));
     Server::start(move |seen| match &*seen.path {
         "/robots.txt" => Reply::ok(robots.replace("{origin}", &seen.origin)),
@@ -22,13 +29,20 @@ pub fn site(rules: &str, home: &[&str], page: impl Fn(&Seen) -> Reply + Send + S
 }
 
 fn crawl(server: &Server, options: &str) -> Run {
-    run(&format!("crawl {} --delay 0 -f json {options}", server.url("/"))).exits(0)
+    run(&format!(
+        "crawl {} --delay 0 -f json {options}",
+        server.url("/")
+    ))
+    .exits(0)
 }
 
 /// Each row as its path and the named fields, in order of path.
 pub fn outcomes(run: &Run, server: &Server, fields: &str) -> Vec<String> {
-    let mut rows: Vec<_> =
-        run.fields(&format!("url {fields}")).iter().map(|row| row.replace(&server.url(""), "")).collect();
+    let mut rows: Vec<_> = run
+        .fields(&format!("url {fields}"))
+        .iter()
+        .map(|row| row.replace(&server.url(""), ""))
+        .collect();
     rows.sort();
     rows
 }
@@ -44,10 +58,20 @@ fn every_sign_takes_effect() {
     let rules = "Disallow: /closed\nClean-param: ref\nVisit: /invited\nHost: mirror.test\nNoindex: /invited";
     let server = site(
         rules,
-        &["/closed", "/shy", "/copy", "/moved", "/a?ref=1", "/a?ref=2#x", "https://other.test/"],
+        &[
+            "/closed",
+            "/shy",
+            "/copy",
+            "/moved",
+            "/a?ref=1",
+            "/a?ref=2#x",
+            "https://other.test/",
+        ],
         |seen| {
             Reply::html(match &*seen.path {
-                "/shy" => "<meta name=robots content=nofollow><a href=/never></a><a href=/later></a>",
+                "/shy" => {
+                    "<meta name=robots content=nofollow><a href=/never></a><a href=/later></a>"
+                }
                 "/copy" => "<link rel=canonical href=/original><a href=/ad rel=sponsored></a>",
                 "/moved" => "<meta http-equiv=refresh content='0; url=/later'>",
                 _ => "",
@@ -55,7 +79,10 @@ fn every_sign_takes_effect() {
         },
     );
     let run = crawl(&server, "").tells("mirror.test");
-    assert_eq!(sorted(&server), "/ /a /copy /invited /later /moved /original /robots.txt /shy");
+    assert_eq!(
+        sorted(&server),
+        "/ /a /copy /invited /later /moved /original /robots.txt /shy"
+    );
     let expected = [
         "/ fetched ok seed",
         "/a fetched ok clean-param",
@@ -88,26 +115,42 @@ fn a_failing_robots_txt_is_no_permission() {
 
 #[test]
 fn the_callers_own_name_is_sent_and_obeyed() {
-    let server = site("Disallow: /\nUser-agent: mybot\nDisallow: /admin/", &["/about", "/admin/x"], |_| {
-        Reply::html("")
-    });
+    let server = site(
+        "Disallow: /\nUser-agent: mybot\nDisallow: /admin/",
+        &["/about", "/admin/x"],
+        |_| Reply::html(""),
+    );
     crawl(&server, "--agent MyBot/2");
     assert_eq!(sorted(&server), "/ /about /robots.txt");
-    assert!(server.seen().iter().all(|seen| seen.header("user-agent") == Some("MyBot/2")));
+    assert!(
+        server
+            .seen()
+            .iter()
+            .all(|seen| seen.header("user-agent") == Some("MyBot/2"))
+    );
 }
 
 #[test]
 fn a_redirected_robots_txt_does_not_speak_for_its_host() {
-    let host = Server::files(&[("/tenant/robots.txt", ""), ("/robots.txt", "User-agent: *\nDisallow: /")]);
+    let host = Server::files(&[
+        ("/tenant/robots.txt", ""),
+        ("/robots.txt", "User-agent: *\nDisallow: /"),
+    ]);
     let (file, page) = (host.url("/tenant/robots.txt"), host.url("/page"));
-    let tenant =
-        Server::start(
-            move |seen| if seen.path == "/" { Reply::html(links(&[&page])) } else { Reply::redirect(&file) },
-        );
+    let tenant = Server::start(move |seen| {
+        if seen.path == "/" {
+            Reply::html(links(&[&page]))
+        } else {
+            Reply::redirect(&file)
+        }
+    });
     crawl(&tenant, &format!("--also {}", host.url("/")));
     assert_eq!(
         (sorted(&tenant), sorted(&host)),
-        ("/ /robots.txt".into(), "/robots.txt /tenant/robots.txt".into())
+        (
+            "/ /robots.txt".into(),
+            "/robots.txt /tenant/robots.txt".into()
+        )
     );
 }
 
@@ -115,9 +158,17 @@ fn a_redirected_robots_txt_does_not_speak_for_its_host() {
 fn a_redirect_cannot_pass_the_rules_or_the_guard() {
     let hidden = Server::files(&[]);
     let inside = hidden.url("/secret");
-    let server = site("Disallow: /private/", &["/go", "/in", &hidden.url("/link")], move |seen| {
-        Reply::redirect(if seen.path == "/go" { "/private/report" } else { &inside })
-    });
+    let server = site(
+        "Disallow: /private/",
+        &["/go", "/in", &hidden.url("/link")],
+        move |seen| {
+            Reply::redirect(if seen.path == "/go" {
+                "/private/report"
+            } else {
+                &inside
+            })
+        },
+    );
     crawl(&server, "--all-origins --ignore-robots --max-pages 3").prints("private-address");
     crawl(&server, "--all-origins").prints("/private/report, but robots.txt forbids it");
     assert!(hidden.paths().is_empty() && !server.paths().contains(&"/private/report".to_owned()));
@@ -125,9 +176,11 @@ fn a_redirect_cannot_pass_the_rules_or_the_guard() {
 
 #[test]
 fn a_429_pauses_the_host_and_is_tried_again() {
-    let server = site("", &["/a", "/b"], |seen| match (&*seen.path, seen.earlier) {
-        ("/a", 0) => Reply::status(429).header("Retry-After", "1"),
-        _ => Reply::html(""),
+    let server = site("", &["/a", "/b"], |seen| {
+        match (&*seen.path, seen.earlier) {
+            ("/a", 0) => Reply::status(429).header("Retry-After", "1"),
+            _ => Reply::html(""),
+        }
     });
     crawl(&server, "--ignore-robots");
     assert_eq!(server.paths(), ["/robots.txt", "/", "/a", "/a", "/b"]);
@@ -136,13 +189,16 @@ fn a_429_pauses_the_host_and_is_tried_again() {
 
 #[test]
 fn the_sites_delay_holds_for_sitemaps_and_their_pages() {
-    let server = site("Crawl-delay: 0.2\nSitemap: {origin}/all.xml", &[], |seen| match &*seen.path {
-        "/all.xml" => Reply::ok(index(&seen.origin, &["/all.xml", "/a.xml.gz"])),
-        "/a.xml.gz" => {
-            Reply::ok(gzip(gzip(set(&seen.origin, &["/1", "/2"])))).header("Content-Encoding", "gzip")
-        }
-        _ => Reply::html(""),
-    });
+    let server = site(
+        "Crawl-delay: 0.2\nSitemap: {origin}/all.xml",
+        &[],
+        |seen| match &*seen.path {
+            "/all.xml" => Reply::ok(index(&seen.origin, &["/all.xml", "/a.xml.gz"])),
+            "/a.xml.gz" => Reply::ok(gzip(gzip(set(&seen.origin, &["/1", "/2"]))))
+                .header("Content-Encoding", "gzip"),
+            _ => Reply::html(""),
+        },
+    );
     crawl(&server, "--per-host 8").tells("loop");
     assert_eq!(sorted(&server), "/ /1 /2 /a.xml.gz /all.xml /robots.txt");
     assert!(server.gaps().iter().all(|gap| gap.as_millis() >= 200));
@@ -151,11 +207,20 @@ fn the_sites_delay_holds_for_sitemaps_and_their_pages() {
 #[test]
 fn many_seeds_wait_for_one_robots_txt() {
     let server = Server::start(|seen| {
-        Reply::html("").after(Duration::from_millis(if seen.path == "/robots.txt" { 300 } else { 0 }))
+        Reply::html("").after(Duration::from_millis(if seen.path == "/robots.txt" {
+            300
+        } else {
+            0
+        }))
     });
     crawl(
         &server,
-        &format!("--per-host 8 {}", (1..20).map(|page| server.url(&format!("/{page} "))).collect::<String>()),
+        &format!(
+            "--per-host 8 {}",
+            (1..20)
+                .map(|page| server.url(&format!("/{page} ")))
+                .collect::<String>()
+        ),
     );
     assert!(
         server.paths().len() == 21
@@ -167,20 +232,21 @@ fn many_seeds_wait_for_one_robots_txt() {
 #[test]
 fn a_misbehaving_page_costs_one_url() {
     let bomb = gzip(vec![b' '; 17 << 20]);
-    let server =
-        site(
-            "",
-            &["/drip", "/reset", "/endless", "/bomb", "/loop", "/hop", "/fine"],
-            move |seen| match &*seen.path {
-                "/drip" => Reply::html("x").endless(Duration::from_millis(50)),
-                "/reset" => Reply::reset(),
-                "/endless" => Reply::html([b' '; 1 << 16]).endless(Duration::ZERO),
-                "/bomb" => Reply::html(&bomb).header("Content-Encoding", "gzip"),
-                "/loop" => Reply::redirect("/loop"),
-                "/fine" => Reply::html(""),
-                hop => Reply::redirect(&format!("{hop}+")),
-            },
-        );
+    let server = site(
+        "",
+        &[
+            "/drip", "/reset", "/endless", "/bomb", "/loop", "/hop", "/fine",
+        ],
+        move |seen| match &*seen.path {
+            "/drip" => Reply::html("x").endless(Duration::from_millis(50)),
+            "/reset" => Reply::reset(),
+            "/endless" => Reply::html([b' '; 1 << 16]).endless(Duration::ZERO),
+            "/bomb" => Reply::html(&bomb).header("Content-Encoding", "gzip"),
+            "/loop" => Reply::redirect("/loop"),
+            "/fine" => Reply::html(""),
+            hop => Reply::redirect(&format!("{hop}+")),
+        },
+    );
     let mut rows = outcomes(&crawl(&server, "--timeout 4 --per-host 4"), &server, "code");
     rows.retain(|row| !row.ends_with(" redirect"));
     let expected = [
@@ -198,29 +264,66 @@ fn a_misbehaving_page_costs_one_url() {
 
 #[test]
 fn traps_end_but_a_long_chain_does_not() {
-    let server =
-        site("", &["/calendar?day=1", "/a/", "/search?q=1", "/research/prevention?chapter=1"], |seen| {
-            let (stem, number) =
-                seen.path.split_at(seen.path.find(|c: char| c.is_ascii_digit()).unwrap_or(0));
+    let server = site(
+        "",
+        &[
+            "/calendar?day=1",
+            "/a/",
+            "/search?q=1",
+            "/research/prevention?chapter=1",
+        ],
+        |seen| {
+            let (stem, number) = seen
+                .path
+                .split_at(seen.path.find(|c: char| c.is_ascii_digit()).unwrap_or(0));
             Reply::html(links(&[&match (stem, number.parse::<u32>()) {
                 (_, Err(_)) => "a/".to_owned(),
-                ("/research/prevention?chapter=", Ok(number)) => format!("{stem}{}", number % 200 + 1),
+                ("/research/prevention?chapter=", Ok(number)) => {
+                    format!("{stem}{}", number % 200 + 1)
+                }
                 (_, Ok(number)) => format!("{stem}{}", number + 1),
             }]))
-        });
-    crawl(&server, "").tells("endless calendar").tells("segments that repeat").tells("endless search");
-    assert_eq!(server.paths().iter().filter(|path| path.starts_with("/research")).count(), 200);
+        },
+    );
+    crawl(&server, "")
+        .tells("endless calendar")
+        .tells("segments that repeat")
+        .tells("endless search");
+    assert_eq!(
+        server
+            .paths()
+            .iter()
+            .filter(|path| path.starts_with("/research"))
+            .count(),
+        200
+    );
 }
 
 #[test]
 fn limits_stop_the_crawl_and_each_url_has_its_reason() {
-    let server = site("", &["/a", "/b", "/c"], |seen| Reply::html(links(&[&format!("{}+", seen.path)])));
+    let server = site("", &["/a", "/b", "/c"], |seen| {
+        Reply::html(links(&[&format!("{}+", seen.path)]))
+    });
     assert_eq!(
-        outcomes(&crawl(&server, "--max-pages 2 --per-host 8"), &server, "code"),
-        ["/ ok", "/a ok", "/a+ max-pages", "/b max-pages", "/c max-pages"]
+        outcomes(
+            &crawl(&server, "--max-pages 2 --per-host 8"),
+            &server,
+            "code"
+        ),
+        [
+            "/ ok",
+            "/a ok",
+            "/a+ max-pages",
+            "/b max-pages",
+            "/c max-pages"
+        ]
     );
     assert_eq!(
-        crawl(&server, "--max-depth 1").fields("code").iter().filter(|code| *code == "max-depth").count(),
+        crawl(&server, "--max-depth 1")
+            .fields("code")
+            .iter()
+            .filter(|code| *code == "max-depth")
+            .count(),
         3
     );
     crawl(&server, "--max-time 0.3").tells("time limit");
@@ -228,19 +331,29 @@ fn limits_stop_the_crawl_and_each_url_has_its_reason() {
 
 #[test]
 fn a_long_wait_parks_one_host_and_holds_up_no_other() {
-    let (slow, quick) =
-        (site("Crawl-delay: 900", &[], |_| Reply::html("")), site("", &["/a"], |_| Reply::html("")));
+    let (slow, quick) = (
+        site("Crawl-delay: 900", &[], |_| Reply::html("")),
+        site("", &["/a"], |_| Reply::html("")),
+    );
     crawl(&slow, &quick.url("/")).tells("parked");
-    assert_eq!((sorted(&slow), sorted(&quick)), ("/robots.txt".into(), "/ /a /robots.txt".into()));
+    assert_eq!(
+        (sorted(&slow), sorted(&quick)),
+        ("/robots.txt".into(), "/ /a /robots.txt".into())
+    );
 }
 
 #[test]
 fn ignoring_robots_lifts_the_rules_on_the_seeds_origins_alone() {
     let other = site("Disallow: /", &[], |_| Reply::html(""));
-    let own = site("Disallow: /\nCrawl-delay: 900", &[&other.url("/")], |_| Reply::html(""));
+    let own = site("Disallow: /\nCrawl-delay: 900", &[&other.url("/")], |_| {
+        Reply::html("")
+    });
     let run = crawl(&own, &format!("--ignore-robots --also {}", other.url("/")))
         .prints("would have been disallowed");
-    assert_eq!(run.fields("outcome allowed"), ["fetched false", "disallowed false"]);
+    assert_eq!(
+        run.fields("outcome allowed"),
+        ["fetched false", "disallowed false"]
+    );
     assert_eq!(other.paths(), ["/robots.txt"]);
 }
 
@@ -250,8 +363,13 @@ fn a_seed_that_moves_to_its_https_twin_carries_on_there() {
     let (secure, certificate) = Server::start_tls(|_| Reply::html(links(&["/a"])));
     let origin = secure.url("");
     let plain = Server::start(move |seen| Reply::redirect(&format!("{origin}{}", seen.path)));
-    let line = format!("SSL_CERT_FILE=root.pem crawl {} --delay 0 --allow-private", plain.url("/"));
-    Folder::with(&[("root.pem", &certificate)]).run(&line).exits(0);
+    let line = format!(
+        "SSL_CERT_FILE=root.pem crawl {} --delay 0 --allow-private",
+        plain.url("/")
+    );
+    Folder::with(&[("root.pem", &certificate)])
+        .run(&line)
+        .exits(0);
     assert!(secure.paths().contains(&"/a".to_owned()));
 }
 
@@ -259,13 +377,22 @@ fn a_seed_that_moves_to_its_https_twin_carries_on_there() {
 fn a_folder_stands_in_for_its_site() {
     let folder = Folder::with(&[
         ("secret.html", ""),
-        ("site/robots.txt", "User-agent: *\nDisallow: /closed\nSitemap: https://a.test/map.xml"),
+        (
+            "site/robots.txt",
+            "User-agent: *\nDisallow: /closed\nSitemap: https://a.test/map.xml",
+        ),
         ("site/map.xml", &set("https://a.test", &["/listed.html"])),
-        ("site/index.html", &links(&["docs", "closed.html", "/..%2Fsecret.html"])),
+        (
+            "site/index.html",
+            &links(&["docs", "closed.html", "/..%2Fsecret.html"]),
+        ),
         ("site/docs/index.html", ""),
         ("site/listed.html", ""),
     ]);
-    let mut rows = folder.run("crawl site -f json").exits(0).fields("url outcome");
+    let mut rows = folder
+        .run("crawl site -f json")
+        .exits(0)
+        .fields("url outcome");
     rows.sort();
     let expected = [
         "/ fetched",

@@ -10,7 +10,10 @@ use crate::crawl::{links, outcomes, site};
 use crate::run::{Folder, repository};
 
 fn found(folder: &Folder, query: &str) -> Vec<String> {
-    let mut titles = folder.run(&format!("search site.db {query} -f json")).exits(0).fields("title");
+    let mut titles = folder
+        .run(&format!("search site.db {query} -f json"))
+        .exits(0)
+        .fields("title");
     titles.sort();
     titles
 }
@@ -19,18 +22,33 @@ fn found(folder: &Folder, query: &str) -> Vec<String> {
 fn after_a_kill_no_stored_page_is_lost_or_fetched_again() {
     let server = site("", &["/1"], |seen| {
         let next = seen.path[1..].parse::<u32>().unwrap() % 40 + 1;
-        Reply::html(format!("word {}", links(&[&format!("/{next}")]))).after(Duration::from_millis(20))
+        Reply::html(format!("word {}", links(&[&format!("/{next}")])))
+            .after(Duration::from_millis(20))
     });
-    let (folder, line) =
-        (Folder::with(&[]), format!("crawl {} --db site.db --delay 0 -f json", server.url("/")));
-    let mut child = folder.command(&line).stdout(Stdio::piped()).spawn().unwrap();
+    let (folder, line) = (
+        Folder::with(&[]),
+        format!("crawl {} --db site.db --delay 0 -f json", server.url("/")),
+    );
+    let mut child = folder
+        .command(&line)
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
     let mut printed = BufReader::new(child.stdout.take().unwrap()).lines();
     assert_eq!(printed.by_ref().take(10).count(), 10);
     child.kill().and_then(|()| child.wait()).unwrap();
     folder.run(&line).exits(0).tells("resuming");
-    let repeated: Vec<_> =
-        server.seen().into_iter().filter(|seen| seen.earlier > 0 && seen.path != "/robots.txt").collect();
-    assert!(repeated.iter().all(|seen| seen.path[1..].parse::<u32>().unwrap() >= 10), "{repeated:?}");
+    let repeated: Vec<_> = server
+        .seen()
+        .into_iter()
+        .filter(|seen| seen.earlier > 0 && seen.path != "/robots.txt")
+        .collect();
+    assert!(
+        repeated
+            .iter()
+            .all(|seen| seen.path[1..].parse::<u32>().unwrap() >= 10),
+        "{repeated:?}"
+    );
     assert_eq!(found(&folder, "word --limit 99").len(), 40);
 }
 
@@ -44,7 +62,10 @@ fn a_pause_outlives_the_run_that_was_asked_for_it() {
                 Reply::ok("Sitemap: /map.xml")
             }
         });
-        let (folder, line) = (Folder::with(&[]), format!("crawl {} --db site.db --delay 0", server.url("/")));
+        let (folder, line) = (
+            Folder::with(&[]),
+            format!("crawl {} --db site.db --delay 0", server.url("/")),
+        );
         folder.run(&line).exits(0).tells("parked");
         folder.run(&line).exits(0).tells("stays parked");
         assert_eq!(server.paths().len(), requests, "{path}");
@@ -54,7 +75,10 @@ fn a_pause_outlives_the_run_that_was_asked_for_it() {
 #[test]
 fn a_crawl_delay_holds_from_one_run_to_the_next() {
     let server = Server::files(&[("/robots.txt", "User-agent: *\nCrawl-delay: 1"), ("/", "")]);
-    let (folder, line) = (Folder::with(&[]), format!("crawl {} --db site.db", server.url("/")));
+    let (folder, line) = (
+        Folder::with(&[]),
+        format!("crawl {} --db site.db", server.url("/")),
+    );
     folder.run(&line).exits(0);
     folder.run(&line).exits(0);
     assert!(
@@ -70,7 +94,10 @@ fn a_long_crawl_delay_ends_when_robots_txt_drops_it() {
         ("/robots.txt", 0) => Reply::ok("User-agent: *\nCrawl-delay: 86400"),
         _ => Reply::html(""),
     });
-    let (folder, line) = (Folder::with(&[]), format!("crawl {} --db site.db --delay 0", server.url("/")));
+    let (folder, line) = (
+        Folder::with(&[]),
+        format!("crawl {} --db site.db --delay 0", server.url("/")),
+    );
     folder.run(&line).exits(0).tells("parked");
     folder.run(&line).exits(0).tells("1 fetched");
 }
@@ -80,12 +107,18 @@ fn the_log_of_a_deleted_database_is_not_replayed() {
     let server = site("", &["/1"], |_| Reply::silence());
     let folder = Folder::with(&[("site/index.html", "<title>Home</title>")]);
     let line = format!("crawl {} --db site.db --delay 0", server.url("/"));
-    let mut child = folder.command(&line).stdout(Stdio::piped()).spawn().unwrap();
+    let mut child = folder
+        .command(&line)
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
     BufReader::new(child.stdout.take().unwrap()).lines().next();
     child.kill().and_then(|()| child.wait()).unwrap();
     std::fs::remove_file(folder.path("site.db")).unwrap();
     assert!(folder.path("site.db-wal").exists());
-    let run = folder.run("crawl site --base https://a.test --db site.db").exits(0);
+    let run = folder
+        .run("crawl site --base https://a.test --db site.db")
+        .exits(0);
     assert!(!run.err.contains("resuming"), "{}", run.err);
 }
 
@@ -97,8 +130,11 @@ fn a_page_that_is_unchanged_after_a_fault_is_sound_again() {
         _ => Reply::status(404),
     });
     let folder = Folder::with(&[]);
-    (0..3)
-        .for_each(|_| _ = folder.run(&format!("crawl {} --db site.db --delay 0", server.url("/"))).exits(0));
+    (0..3).for_each(|_| {
+        _ = folder
+            .run(&format!("crawl {} --db site.db --delay 0", server.url("/")))
+            .exits(0)
+    });
     folder.run("audit site.db").exits(0).prints("1 indexable");
 }
 
@@ -112,25 +148,38 @@ fn an_outage_does_not_use_up_the_queue() {
         (page, _) if page.len() == 2 && page < "/8" => Reply::reset(),
         _ => Reply::html(""),
     });
-    let (folder, line) = (Folder::with(&[]), format!("crawl {} --db site.db --delay 0", server.url("/")));
+    let (folder, line) = (
+        Folder::with(&[]),
+        format!("crawl {} --db site.db --delay 0", server.url("/")),
+    );
     folder.run(&line).exits(0).tells("8 requests in a row");
     folder.run(&line).exits(0).tells("4 disallowed");
-    folder.run(&line).exits(0).tells("resuming").tells("4 fetched");
+    folder
+        .run(&line)
+        .exits(0)
+        .tells("resuming")
+        .tells("4 fetched");
 }
 
 #[test]
 fn a_finished_crawl_is_revisited() {
     let server = Server::start(|seen| {
         let page = |head: &str| Reply::html(format!("{head}<title>{}</title>word", seen.path));
-        let entry = |path: &str, fields: &str| format!("<url><loc>{}{path}</loc>{fields}</url>", seen.origin);
+        let entry = |path: &str, fields: &str| {
+            format!("<url><loc>{}{path}</loc>{fields}</url>", seen.origin)
+        };
         match (&*seen.path, seen.earlier) {
-            ("/robots.txt", run) => {
-                Reply::ok(format!("Sitemap: /map.xml\nUser-agent: *\nDisallow: {}", ["", "/closed"][run]))
-            }
+            ("/robots.txt", run) => Reply::ok(format!(
+                "Sitemap: /map.xml\nUser-agent: *\nDisallow: {}",
+                ["", "/closed"][run]
+            )),
             ("/map.xml", run) => {
                 let entries = [
                     ("/old", "<lastmod>2020</lastmod>"),
-                    ("/new", ["<lastmod>2020</lastmod>", "<lastmod>2021</lastmod>"][run]),
+                    (
+                        "/new",
+                        ["<lastmod>2020</lastmod>", "<lastmod>2021</lastmod>"][run],
+                    ),
                     ("/yearly", "<changefreq>yearly</changefreq>"),
                 ];
                 Reply::ok(format!(
@@ -138,9 +187,15 @@ fn a_finished_crawl_is_revisited() {
                     entries.map(|(path, fields)| entry(path, fields)).concat()
                 ))
             }
-            ("/", _) => {
-                Reply::html(links(&["/tagged", "/gone", "/closed", "/hidden", "/down", "/rare", "/retagged"]))
-            }
+            ("/", _) => Reply::html(links(&[
+                "/tagged",
+                "/gone",
+                "/closed",
+                "/hidden",
+                "/down",
+                "/rare",
+                "/retagged",
+            ])),
             ("/tagged", _) if seen.header("if-none-match") == Some("\"1\"") => Reply::status(304),
             ("/retagged", 1) => Reply::status(304).header("X-Robots-Tag", "noindex"),
             ("/retagged", 2) => page("").header("X-Robots-Tag", "noindex"),
@@ -151,8 +206,10 @@ fn a_finished_crawl_is_revisited() {
             _ => page("").header("ETag", "\"1\""),
         }
     });
-    let (folder, line) =
-        (Folder::with(&[]), format!("crawl {} --db site.db --delay 0 -f json", server.url("/")));
+    let (folder, line) = (
+        Folder::with(&[]),
+        format!("crawl {} --db site.db --delay 0 -f json", server.url("/")),
+    );
     folder.run(&line).exits(0);
     assert_eq!(found(&folder, "word").len(), 10);
     let expected = [
@@ -168,8 +225,14 @@ fn a_finished_crawl_is_revisited() {
         "/tagged not-modified",
         "/yearly not-due",
     ];
-    assert_eq!(outcomes(&folder.run(&line).exits(0), &server, "code"), expected);
-    assert_eq!(found(&folder, "word"), ["/down", "/new", "/old", "/rare", "/tagged", "/yearly"]);
+    assert_eq!(
+        outcomes(&folder.run(&line).exits(0), &server, "code"),
+        expected
+    );
+    assert_eq!(
+        found(&folder, "word"),
+        ["/down", "/new", "/old", "/rare", "/tagged", "/yearly"]
+    );
 }
 
 #[test]
@@ -204,22 +267,51 @@ fn search_honours_every_directive() {
             page(
                 "home",
                 "noindex, follow",
-                &format!("{text} {}", links(&["plain", "mute", "short", "part", "kept", "late", "copy"])),
+                &format!(
+                    "{text} {}",
+                    links(&["plain", "mute", "short", "part", "kept", "late", "copy"])
+                ),
             ),
         ),
-        ("plain", page("plain lanterns", "all", &format!("{text} 港の灯り"))),
+        (
+            "plain",
+            page("plain lanterns", "all", &format!("{text} 港の灯り")),
+        ),
         ("mute", page("mute", "nosnippet", text)),
         ("short", page("short", "max-snippet:20", text)),
-        ("part", page("part", "all", "Lanterns <span data-nosnippet>secret</span> shine")),
+        (
+            "part",
+            page(
+                "part",
+                "all",
+                "Lanterns <span data-nosnippet>secret</span> shine",
+            ),
+        ),
         ("kept", page("kept", "noarchive", text)),
         ("late", page("late", "unavailable_after: 2020-01-01", text)),
-        ("copy", page("copy", "all", &format!("<link rel=canonical href=plain>{text}"))),
+        (
+            "copy",
+            page(
+                "copy",
+                "all",
+                &format!("<link rel=canonical href=plain>{text}"),
+            ),
+        ),
     ];
     let folder = Folder::with(&[]);
-    pages.iter().for_each(|(name, html)| folder.write(&format!("site/{name}.html"), html));
-    folder.run("crawl site --base https://a.test --db site.db").exits(0);
-    let hits = folder.run("search site.db lantern -f json").fields("title snippet");
-    assert!(hits.len() == 5 && hits[0].starts_with("plain lanterns Lanterns hang"), "{hits:?}");
+    pages
+        .iter()
+        .for_each(|(name, html)| folder.write(&format!("site/{name}.html"), html));
+    folder
+        .run("crawl site --base https://a.test --db site.db")
+        .exits(0);
+    let hits = folder
+        .run("search site.db lantern -f json")
+        .fields("title snippet");
+    assert!(
+        hits.len() == 5 && hits[0].starts_with("plain lanterns Lanterns hang"),
+        "{hits:?}"
+    );
     assert!(
         ["mute ", "short Lanterns hang along…", "part Lanterns shine"]
             .iter()
@@ -230,12 +322,28 @@ fn search_honours_every_directive() {
         (found(&folder, "secret"), found(&folder, "灯り")),
         (vec!["part".to_owned()], vec!["plain lanterns".to_owned()])
     );
-    for query in ["'\"'", "'NEAR(a b'", "'title:home OR *'", "-x", "\"'; DROP TABLE urls; --\"", "''"] {
+    for query in [
+        "'\"'",
+        "'NEAR(a b'",
+        "'title:home OR *'",
+        "-x",
+        "\"'; DROP TABLE urls; --\"",
+        "''",
+    ] {
         assert!(found(&folder, query).is_empty(), "{query}");
     }
-    folder.run("search site.db --cached https://a.test/plain").exits(0).prints(text);
+    folder
+        .run("search site.db --cached https://a.test/plain")
+        .exits(0)
+        .prints(text);
     ["kept", "mute", ""].iter().for_each(|name| {
-        assert!(folder.run(&format!("search site.db --cached https://a.test/{name}")).exits(2).out.is_empty())
+        assert!(
+            folder
+                .run(&format!("search site.db --cached https://a.test/{name}"))
+                .exits(2)
+                .out
+                .is_empty()
+        )
     });
 }
 
@@ -244,9 +352,22 @@ fn search_honours_every_directive() {
 fn a_database_of_format_version_1_opens() {
     let folder = Folder::with(&[("site/index.html", "<title>Home</title>lantern")]);
     let dump =
-        std::fs::read_to_string(repository().join("crates/doorsign-cli/tests/stored/crawl-1.sql")).unwrap();
-    rusqlite::Connection::open(folder.path("site.db")).unwrap().execute_batch(&dump).unwrap();
+        std::fs::read_to_string(repository().join("crates/doorsign-cli/tests/stored/crawl-1.sql"))
+            .unwrap();
+    rusqlite::Connection::open(folder.path("site.db"))
+        .unwrap()
+        .execute_batch(&dump)
+        .unwrap();
     assert_eq!(found(&folder, "harbour"), ["Home"]);
-    folder.run("crawl site --base https://a.test --db site.db").exits(0).tells("revisited");
-    assert_eq!((found(&folder, "harbour").len(), found(&folder, "lantern").len()), (0, 1));
+    folder
+        .run("crawl site --base https://a.test --db site.db")
+        .exits(0)
+        .tells("revisited");
+    assert_eq!(
+        (
+            found(&folder, "harbour").len(),
+            found(&folder, "lantern").len()
+        ),
+        (0, 1)
+    );
 }

@@ -28,20 +28,42 @@ fn folder(records: &[Vec<u8>], urls: &str) -> Folder {
 
 /// The reason for `/x` on each named site.
 fn reasons(records: &[Vec<u8>], names: &str, options: &str) -> String {
-    let urls: String =
-        names.split(' ').map(|name| format!("{{\"url\":\"https://{name}.test/x\"}}\n")).collect();
-    folder(records, &urls).run(&format!("{FILTER} --annotate {options}")).exits(0).fields("reason").join(" ")
+    let urls: String = names
+        .split(' ')
+        .map(|name| format!("{{\"url\":\"https://{name}.test/x\"}}\n"))
+        .collect();
+    folder(records, &urls)
+        .run(&format!("{FILTER} --annotate {options}"))
+        .exits(0)
+        .fields("reason")
+        .join(" ")
 }
 
 #[test]
 fn rows_come_out_unchanged_and_in_order() {
-    let row =
-        |number: usize| format!("{number};\"two\nlines\";HTTPS://A.test:443/{}\r\n", ["x", "y"][number % 2]);
+    let row = |number: usize| {
+        format!(
+            "{number};\"two\nlines\";HTTPS://A.test:443/{}\r\n",
+            ["x", "y"][number % 2]
+        )
+    };
     let table = |step| {
-        (1..40_000).step_by(step).map(row).fold("Export\r\nid;note;URL\r\n".to_owned(), |all, row| all + &row)
+        (1..40_000)
+            .step_by(step)
+            .map(row)
+            .fold("Export\r\nid;note;URL\r\n".to_owned(), |all, row| {
+                all + &row
+            })
     };
     let folder = folder(&[site("a", 1, CLOSED)], &table(1));
-    assert!(folder.run(FILTER).exits(0).tells("20000 of 39999 rows allowed").out == table(2));
+    assert!(
+        folder
+            .run(FILTER)
+            .exits(0)
+            .tells("20000 of 39999 rows allowed")
+            .out
+            == table(2)
+    );
     for name in ["kept.gz", "kept.zst"] {
         folder.run(&format!("{FILTER} -o {name}")).exits(0);
         assert!(std::fs::metadata(folder.path(name)).unwrap().len() < 200_000);
@@ -62,9 +84,15 @@ fn the_newest_good_capture_decides() {
         reasons(&records, "gone down busy other", ""),
         "no-robots-txt disallow-rule unreachable no-capture"
     );
-    assert_eq!(reasons(&records, "gone busy", "--as-of 2026-03-01"), "disallow-rule no-capture");
+    assert_eq!(
+        reasons(&records, "gone busy", "--as-of 2026-03-01"),
+        "disallow-rule no-capture"
+    );
     for time in ["09:59:59Z", "09Z"] {
-        assert_eq!(reasons(&records, "gone", &format!("--as-of 2026-03-01T{time}")), "no-capture");
+        assert_eq!(
+            reasons(&records, "gone", &format!("--as-of 2026-03-01T{time}")),
+            "no-capture"
+        );
     }
 }
 
@@ -77,37 +105,79 @@ fn a_record_that_is_not_the_whole_plain_file_opens_nothing() {
             .into_bytes()
     };
     let packed = gzip("User-agent: *\nDisallow: /x\n");
-    let chunks = [format!("{:x}\r\n", packed.len()).as_bytes(), &packed, b"\r\n0\r\n\r\n"].concat();
-    let encoded =
-        site("a", 1, [&b"200 OK\r\nTransfer-Encoding: gzip, chunked\r\n\r\n"[..], &chunks].concat());
+    let chunks = [
+        format!("{:x}\r\n", packed.len()).as_bytes(),
+        &packed,
+        b"\r\n0\r\n\r\n",
+    ]
+    .concat();
+    let encoded = site(
+        "a",
+        1,
+        [
+            &b"200 OK\r\nTransfer-Encoding: gzip, chunked\r\n\r\n"[..],
+            &chunks,
+        ]
+        .concat(),
+    );
     assert_eq!(reasons(&[encoded], "a", ""), "disallow-rule");
-    assert_eq!(reasons(&[with("WARC-Date: 2026-03-01", CLOSED)], "a", ""), "disallow-rule");
-    let segment = with("WARC-Date: 2026-03-01\r\nWARC-Segment-Number: 1", "200 OK\r\n\r\nUser-agent: *\n");
+    assert_eq!(
+        reasons(&[with("WARC-Date: 2026-03-01", CLOSED)], "a", ""),
+        "disallow-rule"
+    );
+    let segment = with(
+        "WARC-Date: 2026-03-01\r\nWARC-Segment-Number: 1",
+        "200 OK\r\n\r\nUser-agent: *\n",
+    );
     assert_eq!(reasons(&[segment], "a", ""), "no-capture");
 }
 
 #[test]
 fn a_malformed_row_is_reported_with_its_line() {
-    let folder = folder(&[site("a", 1, CLOSED)], "id,url\n1,https://a.test/\n2,https://a.test/,extra\n");
-    folder.run("filter -r a.warc urls").exits(0).tells("urls, line 3: the row has more").tells("1 of 2 rows");
+    let folder = folder(
+        &[site("a", 1, CLOSED)],
+        "id,url\n1,https://a.test/\n2,https://a.test/,extra\n",
+    );
+    folder
+        .run("filter -r a.warc urls")
+        .exits(0)
+        .tells("urls, line 3: the row has more")
+        .tells("1 of 2 rows");
 }
 
 #[test]
 fn annotation_keeps_a_field_of_the_same_name_far_down() {
     let rows = "{\"url\":\"https://a.test/x\"}\n".repeat(2000)
         + "{\"url\":\"https://a.test/x\",\"reason\":\"mine\"}";
-    let run = folder(&[site("a", 1, CLOSED)], &rows).run(&format!("{FILTER} --annotate")).exits(0);
-    assert_eq!(run.fields("reason robots_reason")[2000], "mine disallow-rule");
+    let run = folder(&[site("a", 1, CLOSED)], &rows)
+        .run(&format!("{FILTER} --annotate"))
+        .exits(0);
+    assert_eq!(
+        run.fields("reason robots_reason")[2000],
+        "mine disallow-rule"
+    );
 }
 
 #[test]
 fn every_record_of_a_long_compressed_archive_is_read() {
-    let records: Vec<_> = (0..20_000).map(|number| site(&format!("site{number}"), 1, CLOSED)).collect();
-    let (members, whole) = (records[..2000].iter().map(gzip).collect(), vec![gzip(records.concat())]);
+    let records: Vec<_> = (0..20_000)
+        .map(|number| site(&format!("site{number}"), 1, CLOSED))
+        .collect();
+    let (members, whole) = (
+        records[..2000].iter().map(gzip).collect(),
+        vec![gzip(records.concat())],
+    );
     for (archive, origins) in [(members, "2000 origins"), (whole, "20000 origins")] {
         let folder = folder(&archive, "https://site1.test/");
         assert!(std::fs::metadata(folder.path("a.warc")).unwrap().len() > 1 << 16);
-        assert!(!folder.run(FILTER).exits(0).tells(origins).err.contains("warning"));
+        assert!(
+            !folder
+                .run(FILTER)
+                .exits(0)
+                .tells(origins)
+                .err
+                .contains("warning")
+        );
     }
 }
 
@@ -143,10 +213,19 @@ fn bodies_are_decoded_unless_the_archiver_did_it() {
         site(
             "raw",
             1,
-            [format!("{head}{:x}\r\n", packed.len()).as_bytes(), &packed, b"\r\n0\r\n\r\n"].concat(),
+            [
+                format!("{head}{:x}\r\n", packed.len()).as_bytes(),
+                &packed,
+                b"\r\n0\r\n\r\n",
+            ]
+            .concat(),
         ),
         site("plain", 1, format!("{head}{rules}")),
-        site("short", 1, "200 OK\r\nContent-Length: 99\r\n\r\nUser-agent: *"),
+        site(
+            "short",
+            1,
+            "200 OK\r\nContent-Length: 99\r\n\r\nUser-agent: *",
+        ),
         site("cut", 1, format!("{head}ff\r\nUser-agent: *")),
     ];
     assert_eq!(
@@ -161,7 +240,11 @@ fn damage_costs_only_its_own_record() {
     let expected = "disallow-rule no-capture disallow-rule";
     for length in [30, 130, middle.len() - 10] {
         assert_eq!(
-            reasons(&[first.clone(), middle[..length].to_vec(), last.clone()], "a b c", ""),
+            reasons(
+                &[first.clone(), middle[..length].to_vec(), last.clone()],
+                "a b c",
+                ""
+            ),
             expected,
             "{length}"
         );
@@ -170,7 +253,11 @@ fn damage_costs_only_its_own_record() {
     for at in (0..3).chain((10..middle.len()).step_by(7)) {
         let mut flipped = middle.clone();
         flipped[at] ^= 0x55;
-        assert_eq!(reasons(&[first.clone(), flipped, last.clone()], "a b c", ""), expected, "{at}");
+        assert_eq!(
+            reasons(&[first.clone(), flipped, last.clone()], "a b c", ""),
+            expected,
+            "{at}"
+        );
     }
     folder(&[first, middle[..50].to_vec()], "https://a.test/")
         .run(FILTER)
@@ -182,27 +269,45 @@ fn damage_costs_only_its_own_record() {
 fn every_robot_and_use_must_be_allowed() {
     let body = "200 OK\r\n\r\nUser-agent: *\nContent-Signal: ai-train=no\nAllow: /\n\nUser-agent: GPTBot\nDisallow: /";
     let records = [site("a", 1, body)];
-    assert_eq!(reasons(&records, "a", "-a OneBot --use search"), "allow-rule");
-    assert_eq!(reasons(&records, "a", "-a OneBot --use ai-training"), "use-refused");
-    assert_eq!(reasons(&records, "a", "-a OneBot -a GPTBot"), "disallow-rule");
+    assert_eq!(
+        reasons(&records, "a", "-a OneBot --use search"),
+        "allow-rule"
+    );
+    assert_eq!(
+        reasons(&records, "a", "-a OneBot --use ai-training"),
+        "use-refused"
+    );
+    assert_eq!(
+        reasons(&records, "a", "-a OneBot -a GPTBot"),
+        "disallow-rule"
+    );
 }
 
 #[test]
 fn unknown_rows_are_kept_only_on_request() {
     let unknown = "http://a.test/\nnonsense\nhttps://a.test\\x\n";
-    let folder = folder(&[site("a", 1, "500 x\r\n\r\n")], &format!("https://a.test/\n{unknown}"));
+    let folder = folder(
+        &[site("a", 1, "500 x\r\n\r\n")],
+        &format!("https://a.test/\n{unknown}"),
+    );
     assert_eq!(folder.run(FILTER).tells("2 denied   invalid-url").out, "");
     assert_eq!(folder.run(&format!("{FILTER} --keep-unknown")).out, unknown);
 }
 
 #[test]
 fn annotations_stay_in_their_columns() {
-    let folder = folder(&[site("a", 1, CLOSED)], "url,reason\nhttps://a.test/x\nhttps://b.test/,1,\n=a,2,3");
+    let folder = folder(
+        &[site("a", 1, CLOSED)],
+        "url,reason\nhttps://a.test/x\nhttps://b.test/,1,\n=a,2,3",
+    );
     let expected = "url,reason,robots_allowed,robots_reason,robots_rule,robots_captured,robots_agent\n\
         https://a.test/x,,false,disallow-rule,Disallow: /x,2026-03-01T10:00:00Z,OneBot\n\
         https://b.test/,1,false,no-capture,,,\n\
         \"'=a,2,3\",,false,invalid-url,,,\n";
-    assert_eq!(folder.run(&format!("{FILTER} --annotate -a OneBot")).out, expected);
+    assert_eq!(
+        folder.run(&format!("{FILTER} --annotate -a OneBot")).out,
+        expected
+    );
 }
 
 #[test]
@@ -211,14 +316,30 @@ fn a_failed_run_leaves_files_as_they_were() {
     folder.write("kept", "earlier");
     folder.write(
         "cut.gz",
-        &gzip((0..99_999).map(|page| format!("https://a.test/{page}\n")).collect::<String>())[..99_999],
+        &gzip(
+            (0..99_999)
+                .map(|page| format!("https://a.test/{page}\n"))
+                .collect::<String>(),
+        )[..99_999],
     );
     folder.write("ids", "id\n1\n2\n");
-    folder.run("filter ids --robots a.warc -o kept").exits(2).tells("--column");
+    folder
+        .run("filter ids --robots a.warc -o kept")
+        .exits(2)
+        .tells("--column");
     folder.run("filter cut.gz --robots a.warc -o kept").exits(2);
-    folder.run("filter urls --robots urls -o kept").exits(2).tells("not a WARC file");
-    folder.run(&format!("{FILTER} -o urls")).exits(2).tells("one of the inputs");
-    assert_eq!([folder.read("kept"), folder.read("urls")], ["earlier", "https://a.test/x\n"]);
+    folder
+        .run("filter urls --robots urls -o kept")
+        .exits(2)
+        .tells("not a WARC file");
+    folder
+        .run(&format!("{FILTER} -o urls"))
+        .exits(2)
+        .tells("one of the inputs");
+    assert_eq!(
+        [folder.read("kept"), folder.read("urls")],
+        ["earlier", "https://a.test/x\n"]
+    );
 }
 
 #[test]
@@ -226,5 +347,8 @@ fn a_corrupt_file_that_was_compressed_whole_is_refused() {
     let mut whole = gzip(site("a", 1, CLOSED).repeat(200));
     let checksum = whole.len() - 6;
     whole[checksum] ^= 1;
-    folder(&[whole], "https://a.test/").run(FILTER).exits(2).tells("corrupt");
+    folder(&[whole], "https://a.test/")
+        .run(FILTER)
+        .exits(2)
+        .tells("corrupt");
 }

@@ -11,25 +11,50 @@ fn only_errors_and_warnings_fail() {
         ("bad.txt", "User-agent: *\n# é\nDisallow: é%\u{1b}/"),
         ("noted.txt", "User-agent: *\nColour: blue"),
     ]);
-    folder.run("lint noted.txt").exits(0).prints("note[unknown-line]");
+    folder
+        .run("lint noted.txt")
+        .exits(0)
+        .prints("note[unknown-line]");
     assert_eq!(
-        folder.run("lint bad.txt -f json").exits(1).fields("code line column"),
+        folder
+            .run("lint bad.txt -f json")
+            .exits(1)
+            .fields("code line column"),
         ["missing-slash 3 11", "invisible-character 3 13"]
     );
     assert!(!folder.run("lint bad.txt").out.contains('\u{1b}'));
-    folder.run("lint bad.txt -f github").prints("::error file=bad.txt,line=3,col=11,title=missing-slash::");
-    let sarif: serde_json::Value = serde_json::from_str(&folder.run("lint bad.txt -f sarif").out).unwrap();
-    assert_eq!(sarif["runs"][0]["results"][0]["locations"][0]["physicalLocation"]["region"]["startLine"], 3);
-    folder.run("lint bad.txt --ignore missing-slash,invisible-character").exits(0);
-    folder.run("lint missing.txt bad.txt").exits(2).prints("missing-slash").tells("missing.txt");
+    folder
+        .run("lint bad.txt -f github")
+        .prints("::error file=bad.txt,line=3,col=11,title=missing-slash::");
+    let sarif: serde_json::Value =
+        serde_json::from_str(&folder.run("lint bad.txt -f sarif").out).unwrap();
+    assert_eq!(
+        sarif["runs"][0]["results"][0]["locations"][0]["physicalLocation"]["region"]["startLine"],
+        3
+    );
+    folder
+        .run("lint bad.txt --ignore missing-slash,invisible-character")
+        .exits(0);
+    folder
+        .run("lint missing.txt bad.txt")
+        .exits(2)
+        .prints("missing-slash")
+        .tells("missing.txt");
 }
 
 #[test]
 fn unsafe_fixes_show_what_they_change() {
     let folder = Folder::with(&[("robots.txt", "User-agent: * Disallow: /a/\r\n")]);
     folder.run("lint robots.txt --fix").exits(1);
-    folder.run("lint robots.txt --fix --unsafe-fixes").exits(0).tells("For Googlebot").tells("now denied");
-    assert_eq!(folder.read("robots.txt"), "User-agent: *\r\nDisallow: /a/\r\n");
+    folder
+        .run("lint robots.txt --fix --unsafe-fixes")
+        .exits(0)
+        .tells("For Googlebot")
+        .tells("now denied");
+    assert_eq!(
+        folder.read("robots.txt"),
+        "User-agent: *\r\nDisallow: /a/\r\n"
+    );
 }
 
 #[test]
@@ -40,10 +65,22 @@ fn live_files_are_linted_as_served() {
         "/a.xml" => Reply::ok(set(&seen.origin, &["/closed/a"])),
         _ => Reply::status(404),
     });
-    let run = run(&format!("lint {} {} -f json", server.url("/"), server.url("/sitemap.xml"))).exits(1);
+    let run = run(&format!(
+        "lint {} {} -f json",
+        server.url("/"),
+        server.url("/sitemap.xml")
+    ))
+    .exits(1);
     let mut codes = run.fields("code");
     codes.sort();
-    assert_eq!(codes, ["robots-txt-served-badly", "sitemap-entry-disallowed", "sitemap-unreachable"]);
+    assert_eq!(
+        codes,
+        [
+            "robots-txt-served-badly",
+            "sitemap-entry-disallowed",
+            "sitemap-unreachable"
+        ]
+    );
 }
 
 #[test]
@@ -54,15 +91,27 @@ fn diff_proves_or_shows() {
         ("other", "User-agent: *\nDisallow: /a/\nSitemap: /s"),
         ("list", "/ab\n/a/b"),
     ]);
-    folder.run(&format!("diff {} same", server.url("/"))).exits(0).prints("Proved the same");
+    folder
+        .run(&format!("diff {} same", server.url("/")))
+        .exits(0)
+        .prints("Proved the same");
     let changed = folder.run("diff same other -a MyBot -f json").exits(1);
     assert_eq!(
         changed.fields("kind agent url old new"),
         ["verdict MyBot /a false true", "record null null null /s"]
     );
-    assert_eq!(folder.run("diff same other --urls list -a MyBot -f json").exits(1).fields("url"), ["/ab"]);
+    assert_eq!(
+        folder
+            .run("diff same other --urls list -a MyBot -f json")
+            .exits(1)
+            .fields("url"),
+        ["/ab"]
+    );
     let down = Server::start(|_| Reply::status(500));
-    folder.run(&format!("diff {} same", down.url("/"))).exits(2).tells("HTTP 500");
+    folder
+        .run(&format!("diff {} same", down.url("/")))
+        .exits(2)
+        .tells("HTTP 500");
 }
 
 #[test]
@@ -71,12 +120,20 @@ fn generate_and_merge_write_files() {
         ("site/robots.txt", "User-agent: *\nDisallow: /tmp/\n"),
         ("site/~ann/robots.txt", "User-agent: *\nDisallow: /"),
     ]);
-    folder.run("generate --refuse @ai-training --update site/robots.txt").exits(0);
+    folder
+        .run("generate --refuse @ai-training --update site/robots.txt")
+        .exits(0);
     folder.run("lint site/robots.txt").exits(0);
-    folder.run("merge site --out site/robots.txt").exits(2).tells("overwrite");
+    folder
+        .run("merge site --out site/robots.txt")
+        .exits(2)
+        .tells("overwrite");
     folder.run("merge site --out merged.txt").exits(0);
     let verdicts = folder
         .run("check / /tmp/ /~ann/ --robots merged.txt -a Googlebot -a GPTBot -f json")
         .fields("allowed");
-    assert_eq!(verdicts, ["true", "false", "false", "false", "false", "false"]);
+    assert_eq!(
+        verdicts,
+        ["true", "false", "false", "false", "false", "false"]
+    );
 }

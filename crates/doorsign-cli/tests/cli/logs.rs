@@ -25,7 +25,10 @@ fn every_format_gives_the_same_row() {
     let cloudflare = json!({"EdgeStartTimestamp": 1796119200500000000u64, "EdgeResponseStatus": 200, "EdgeResponseBytes": 500,
         "ClientIP": "192.0.2.1", "ClientRequestURI": "/a?sort=1", "ClientRequestUserAgent": GOOGLE});
     let fields = "#Fields: date\n#Fields: date time c-ip cs-uri-stem cs-uri-query cs(User-Agent) sc-status sc-bytes\r\n";
-    let iis = format!("2026-12-01 10:00:00 192.0.2.1 /a sort=1 {} 200 500", GOOGLE.replace(' ', "+"));
+    let iis = format!(
+        "2026-12-01 10:00:00 192.0.2.1 /a sort=1 {} 200 500",
+        GOOGLE.replace(' ', "+")
+    );
     let cloudfront = iis.replace(' ', "\t").replace('+', "%20");
     let with_host = format!("a.test:443 {}", combined.replace("\"-\"", r#""a \"b\"""#));
     for log in [
@@ -50,8 +53,13 @@ fn every_format_gives_the_same_row() {
 #[test]
 fn what_stands_around_the_usual_fields_hides_neither_address_nor_robot() {
     let plain = line("192.0.2.1", 0, "/", "bingbot/2.0");
-    let prefixed =
-        ["a.test ", "web-1  | ", "access.log:", "Dec  1 10:00:00 web nginx[12]: ", "2026-12-01T10:00:00Z "];
+    let prefixed = [
+        "a.test ",
+        "web-1  | ",
+        "access.log:",
+        "Dec  1 10:00:00 web nginx[12]: ",
+        "2026-12-01T10:00:00Z ",
+    ];
     let changed = [
         (" - -", ":5123 - -"),
         (" - -", ",10.0.0.1 - -"),
@@ -64,7 +72,9 @@ fn what_stands_around_the_usual_fields_hides_neither_address_nor_robot() {
     let logs = prefixed.iter().map(|prefix| format!("{prefix}{plain}"));
     for log in logs.chain(changed.map(|(from, to)| plain.replace(from, to))) {
         let folder = Folder::with(&[("log", &log), ("list", "192.0.2.0/24")]);
-        let run = folder.run("logs log --verify --ip-list bingbot=list -f json").exits(0);
+        let run = folder
+            .run("logs log --verify --ip-list bingbot=list -f json")
+            .exits(0);
         assert_eq!(run.fields("bot genuine_requests"), ["bingbot 1"], "{log}");
     }
 }
@@ -74,14 +84,23 @@ fn each_robot_is_judged_in_its_own_dialect_over_files_in_any_order() {
     let both = |second, path| {
         line("192.0.2.1", second, path, GOOGLE) + &line("192.0.2.2", second, path, "GPTBot/1.2")
     };
-    let folder =
-        Folder::with(&[("new", &(both(25, "/%7Ea") + &both(59, "/robots.txt"))), ("robots.txt", ROBOTS)]);
+    let folder = Folder::with(&[
+        ("new", &(both(25, "/%7Ea") + &both(59, "/robots.txt"))),
+        ("robots.txt", ROBOTS),
+    ]);
     folder.write("old.gz", gzip(both(0, "/") + &both(20, "/")));
     let line = "logs new old.gz --robots robots.txt -f json";
     let fields = "bot requests violations delay_breaches peak_per_minute robots_txt_requests";
-    assert_eq!(folder.run(line).exits(0).fields(fields), ["GPTBot 4 1 1 4 1", "Googlebot 4 0 1 4 1"]);
     assert_eq!(
-        folder.run(&format!("{line} --since 2026-12-01T10:00:21Z --until 2026-12-01")).fields("requests"),
+        folder.run(line).exits(0).fields(fields),
+        ["GPTBot 4 1 1 4 1", "Googlebot 4 0 1 4 1"]
+    );
+    assert_eq!(
+        folder
+            .run(&format!(
+                "{line} --since 2026-12-01T10:00:21Z --until 2026-12-01"
+            ))
+            .fields("requests"),
         ["2", "2"]
     );
 }
@@ -89,16 +108,27 @@ fn each_robot_is_judged_in_its_own_dialect_over_files_in_any_order() {
 #[test]
 fn strangers_who_ask_for_robots_txt_are_likely_robots() {
     let browser = "Mozilla/5.0 (X11; Linux x86_64) Gecko/20100101 Firefox/140.0";
-    let log = [("/a", "Odd/1"), ("/robots.txt", "Odd/2"), ("/a", "App/1"), ("/robots.txt", browser)]
-        .map(|(path, agent)| line("192.0.2.1", 0, path, agent));
+    let log = [
+        ("/a", "Odd/1"),
+        ("/robots.txt", "Odd/2"),
+        ("/a", "App/1"),
+        ("/robots.txt", browser),
+    ]
+    .map(|(path, agent)| line("192.0.2.1", 0, path, agent));
     let errors = "2026/12/01 10:00:00 [error] 7#7: *1 open() \"/www/robots.txt\" failed (2: No such file or directory), client: 192.0.2.8, server: a\n\
         [Tue Dec 01 10:00:00.123456 2026] [core:info] [pid 7] [client 192.0.2.9:5011] AH00128: File does not exist: /www/robots.txt\n\
         2026/12/01 10:00:01 [notice] 7#7: reloading\n";
-    let run =
-        Folder::with(&[("log", &log.concat()), ("errors", errors)]).run("logs log errors -f json").exits(0);
+    let run = Folder::with(&[("log", &log.concat()), ("errors", errors)])
+        .run("logs log errors -f json")
+        .exits(0);
     assert_eq!(
         (run.fields("bot requests known"), &*run.err),
-        (["Odd 2 false", "192.0.2.8 1 false", "192.0.2.9 1 false"].map(String::from).to_vec(), "")
+        (
+            ["Odd 2 false", "192.0.2.8 1 false", "192.0.2.9 1 false"]
+                .map(String::from)
+                .to_vec(),
+            ""
+        )
     );
 }
 
@@ -106,7 +136,10 @@ fn strangers_who_ask_for_robots_txt_are_likely_robots() {
 fn bad_input_is_named_and_the_rest_is_kept() {
     let good = line("192.0.2.1", 0, "/", GOOGLE);
     let folder = Folder::with(&[
-        ("log", &format!("{good}junk\n{}\n{good}", "x".repeat(70_000))),
+        (
+            "log",
+            &format!("{good}junk\n{}\n{good}", "x".repeat(70_000)),
+        ),
         ("notes", "Dear diary"),
         ("robots.txt", ""),
     ]);
@@ -118,18 +151,30 @@ fn bad_input_is_named_and_the_rest_is_kept() {
             .fields("requests"),
         ["2"]
     );
-    folder.run("logs notes").exits(2).tells("no known log format");
+    folder
+        .run("logs notes")
+        .exits(2)
+        .tells("no known log format");
     let whole = gzip(good.repeat(5000));
     folder.write("cut.gz", &whole[..whole.len() - 20]);
     assert!(
-        folder.run("logs cut.gz -f json").exits(0).tells("what came before is counted").rows()[0]["requests"]
+        folder
+            .run("logs cut.gz -f json")
+            .exits(0)
+            .tells("what came before is counted")
+            .rows()[0]["requests"]
             .as_u64()
             > Some(4000)
     );
     folder.write("hosts", format!("a.test {good}b.test {good}"));
-    folder.run("logs hosts --robots robots.txt").exits(2).tells("--host");
+    folder
+        .run("logs hosts --robots robots.txt")
+        .exits(2)
+        .tells("--host");
     assert_eq!(
-        folder.run("logs hosts --robots robots.txt --host www.a.test -f json").fields("requests"),
+        folder
+            .run("logs hosts --robots robots.txt --host www.a.test -f json")
+            .fields("requests"),
         ["1"]
     );
 }
@@ -137,7 +182,9 @@ fn bad_input_is_named_and_the_rest_is_kept() {
 /// Answers by the first label of the question: an address's last number, or a host's name.
 fn dns_server() -> std::net::SocketAddr {
     let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
-    socket.set_read_timeout(Some(Duration::from_secs(10))).unwrap();
+    socket
+        .set_read_timeout(Some(Duration::from_secs(10)))
+        .unwrap();
     let (address, mut packet) = (socket.local_addr().unwrap(), [0; 512]);
     let name = |text: &str| {
         text.split('.')
@@ -148,19 +195,31 @@ fn dns_server() -> std::net::SocketAddr {
     std::thread::spawn(move || {
         while let Ok((_, peer)) = socket.recv_from(&mut packet) {
             let end = 12 + packet[12..].iter().position(|&byte| byte == 0).unwrap() + 5;
-            let (code, data) = match &packet[13..13 + usize::from(packet[12])].to_ascii_lowercase()[..] {
-                b"1" | b"2" => (0, name("crawl.googlebot.com")),
-                b"3" => (0, name("crawl.notgooglebot.com")),
-                b"4" => (3, Vec::new()),
-                b"crawl" => (0, vec![11, 0, 0, 1]),
-                _ => (2, Vec::new()),
-            };
+            let (code, data) =
+                match &packet[13..13 + usize::from(packet[12])].to_ascii_lowercase()[..] {
+                    b"1" | b"2" => (0, name("crawl.googlebot.com")),
+                    b"3" => (0, name("crawl.notgooglebot.com")),
+                    b"4" => (3, Vec::new()),
+                    b"crawl" => (0, vec![11, 0, 0, 1]),
+                    _ => (2, Vec::new()),
+                };
             let head = [0x81, 0x80 | code, 0, 1, 0, u8::from(code == 0), 0, 0, 0, 0];
-            let answer =
-                [&[0xC0, 12], &packet[end - 4..end], &[0, 0, 0, 60, 0, data.len() as u8], &data[..]].concat();
+            let answer = [
+                &[0xC0, 12],
+                &packet[end - 4..end],
+                &[0, 0, 0, 60, 0, data.len() as u8],
+                &data[..],
+            ]
+            .concat();
             socket
                 .send_to(
-                    &[&packet[..2], &head, &packet[12..end], if code == 0 { &answer } else { &[] }].concat(),
+                    &[
+                        &packet[..2],
+                        &head,
+                        &packet[12..end],
+                        if code == 0 { &answer } else { &[] },
+                    ]
+                    .concat(),
                     peer,
                 )
                 .unwrap();
@@ -172,17 +231,29 @@ fn dns_server() -> std::net::SocketAddr {
 #[test]
 fn verification_counts_impostors_apart() {
     // These addresses are only ever looked up, on the server above.
-    let log: String = ["11.0.0.1", "11.0.0.2", "11.0.0.3", "11.0.0.4", "11.0.0.5", "10.0.0.1"]
-        .map(|address| line(address, 0, "/", GOOGLE))
-        .concat();
-    let folder =
-        Folder::with(&[("log", &log), ("ranges.json", r#"{"prefixes": [{"ipv4Prefix": "11.0.0.0/30"}]}"#)]);
+    let log: String = [
+        "11.0.0.1", "11.0.0.2", "11.0.0.3", "11.0.0.4", "11.0.0.5", "10.0.0.1",
+    ]
+    .map(|address| line(address, 0, "/", GOOGLE))
+    .concat();
+    let folder = Folder::with(&[
+        ("log", &log),
+        (
+            "ranges.json",
+            r#"{"prefixes": [{"ipv4Prefix": "11.0.0.0/30"}]}"#,
+        ),
+    ]);
     let (line, fields) = (
         format!("logs log --verify --dns {} -f json", dns_server()),
         "requests genuine_requests unverified_requests impostor_requests",
     );
     assert_eq!(folder.run(&line).exits(0).fields(fields), ["3 1 2 3"]);
-    assert_eq!(folder.run(&format!("{line} --ip-list googlebot=ranges.json")).fields(fields), ["4 3 1 2"]);
+    assert_eq!(
+        folder
+            .run(&format!("{line} --ip-list googlebot=ranges.json"))
+            .fields(fields),
+        ["4 3 1 2"]
+    );
 }
 
 #[test]
@@ -191,14 +262,18 @@ fn bots_names_a_header_and_shows_whom_a_site_admits() {
         run(&format!("bots '{GOOGLE}' -f json")).fields("name operator purpose"),
         ["Googlebot Google search"]
     );
-    run("bots 'Mozilla/5.0 (X11) Chrome/140.0'").exits(0).tells("browser");
+    run("bots 'Mozilla/5.0 (X11) Chrome/140.0'")
+        .exits(0)
+        .tells("browser");
     let robots = "User-agent: *\nDisallow: /a\nUser-agent: GPTBot\nUser-agent: AdsBot-Google\nDisallow: *\nUser-agent: ShopBot\nDisallow:";
     let folder = Folder::with(&[
         ("robots.txt", robots),
         ("own.csv", "Name;Operator;Purpose\nShopBot;Shop;AI training"),
     ]);
-    let rows =
-        folder.run("bots --robots robots.txt --catalogue own.csv -f json").exits(0).fields("name admission");
+    let rows = folder
+        .run("bots --robots robots.txt --catalogue own.csv -f json")
+        .exits(0)
+        .fields("name admission");
     let expected = [
         "GPTBot banned",
         "AdsBot-Google banned",

@@ -29,13 +29,22 @@ fn a_url_passes_the_gate_and_adds_the_sites_other_signs() {
             .header("X-Robots-Tag", "other: none")
             .header("X-Robots-Tag", "noarchive"),
     });
-    let page = run(&format!("page {} -f json", server.url("/a"))).exits(1).prints("robots.txt line 3");
+    let page = run(&format!("page {} -f json", server.url("/a")))
+        .exits(1)
+        .prints("robots.txt line 3");
     assert_eq!(page.fields("index follow archive"), ["false true false"]);
-    assert!(page.rows()[0]["usage"]["search"] == "yes" && page.rows()[0]["usage"]["ai_training"] == "no");
+    assert!(
+        page.rows()[0]["usage"]["search"] == "yes"
+            && page.rows()[0]["usage"]["ai_training"] == "no"
+    );
     assert_eq!(
-        run(&format!("page {} -f json", server.url("/private"))).exits(1).fields("fetched allowed index"),
+        run(&format!("page {} -f json", server.url("/private")))
+            .exits(1)
+            .fields("fetched allowed index"),
         ["false false false"]
     );
     assert!(!server.paths().contains(&"/private".to_owned()));
-    run(&format!("check {}", server.url("/a"))).exits(0).prints("search: yes (robots.txt line 4");
+    run(&format!("check {}", server.url("/a")))
+        .exits(0)
+        .prints("search: yes (robots.txt line 4");
 }

@@ -16,10 +16,15 @@ fn refusing_proxies() -> Vec<Server> {
         Reply::status(407),
         Reply::status(403),
         Reply::status(503).header("Proxy-Status", "gateway; error=proxy_internal_error"),
-        Reply::status(403).header("Via", "1.1 gateway").header("X-Squid-Error", "ERR_ACCESS_DENIED 0"),
+        Reply::status(403)
+            .header("Via", "1.1 gateway")
+            .header("X-Squid-Error", "ERR_ACCESS_DENIED 0"),
         Reply::status(404).header("Proxy-Status", "gateway; error=http_request_denied"),
     ];
-    refusals.into_iter().map(|reply| Server::start(move |_| reply.clone())).collect()
+    refusals
+        .into_iter()
+        .map(|reply| Server::start(move |_| reply.clone()))
+        .collect()
 }
 
 #[test]
@@ -29,11 +34,16 @@ fn a_proxy_that_refuses_us_opens_no_site_and_leaves_no_record() {
         let through = format!("ALL_PROXY={}", proxy.url(""));
         for origin in [site.url(""), site.url("").replace("http:", "https:")] {
             let folder = Folder::with(&[("urls.txt", &format!("{origin}/a\n"))]);
-            let check = folder.run(&format!("{through} check {origin}/a -f json")).exits(2).tells("proxy");
+            let check = folder
+                .run(&format!("{through} check {origin}/a -f json"))
+                .exits(2)
+                .tells("proxy");
             assert_eq!(check.fields("allowed reason"), ["false unreachable"]);
 
             folder
-                .run(&format!("{through} fetch urls.txt -o r.warc --allow-private"))
+                .run(&format!(
+                    "{through} fetch urls.txt -o r.warc --allow-private"
+                ))
                 .exits(2)
                 .tells("1 not asked");
             assert!(!folder.read("r.warc").contains("robots.txt"));
@@ -46,20 +56,36 @@ fn a_proxy_that_refuses_us_opens_no_site_and_leaves_no_record() {
 fn a_403_that_a_proxy_forwards_is_the_sites_own() {
     let site = site();
     let proxy = Server::start(|_| Reply::status(403).header("Via", "1.1 gateway"));
-    let check = crate::run::run(&format!("HTTP_PROXY={} check {} -f json", proxy.url(""), site.url("/a")));
+    let check = crate::run::run(&format!(
+        "HTTP_PROXY={} check {} -f json",
+        proxy.url(""),
+        site.url("/a")
+    ));
     assert_eq!(check.exits(0).fields("reason"), ["no-robots-txt"]);
 }
 
 #[test]
 fn a_proxy_that_is_down_does_not_make_the_site_unreachable() {
     let site = site();
-    let closed_port = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
-    let folder = Folder::with(&[("urls.txt", &format!("{}\n{}\n", site.url("/a"), site.url("/staff/a")))]);
+    let closed_port = std::net::TcpListener::bind("127.0.0.1:0")
+        .unwrap()
+        .local_addr()
+        .unwrap();
+    let folder = Folder::with(&[(
+        "urls.txt",
+        &format!("{}\n{}\n", site.url("/a"), site.url("/staff/a")),
+    )]);
     let fetch = "fetch urls.txt -o r.warc --allow-private";
-    folder.run(&format!("HTTP_PROXY=http://{closed_port} {fetch}")).exits(2).tells("through the proxy");
+    folder
+        .run(&format!("HTTP_PROXY=http://{closed_port} {fetch}"))
+        .exits(2)
+        .tells("through the proxy");
     folder.run("filter urls.txt -r r.warc").tells("no-capture");
     folder.run(fetch).exits(0);
-    assert_eq!(folder.run("filter urls.txt -r r.warc").out.trim(), site.url("/a"));
+    assert_eq!(
+        folder.run("filter urls.txt -r r.warc").out.trim(),
+        site.url("/a")
+    );
 }
 
 #[test]
@@ -72,7 +98,10 @@ fn a_crawl_through_a_refusing_proxy_keeps_what_is_stored() {
         true => Reply::ok(ROBOTS),
         false => Reply::status(407),
     });
-    let refused = folder.run(&format!("HTTP_PROXY={} {crawl}", proxy.url(""))).exits(2).tells("407");
+    let refused = folder
+        .run(&format!("HTTP_PROXY={} {crawl}", proxy.url("")))
+        .exits(2)
+        .tells("407");
     assert_eq!(refused.fields("outcome code"), ["skipped not-asked"]);
     folder.run("search site.db doors").prints("Doors");
     assert_eq!(folder.run(&crawl).exits(0).fields("outcome"), ["fetched"]);
@@ -85,17 +114,26 @@ fn running_out_of_file_handles_blames_no_site() {
     let urls: Vec<String> = sites.iter().map(|site| site.url("/a")).collect();
     let folder = Folder::with(&[("urls.txt", &urls.join("\n"))]);
     let fetch = "fetch urls.txt -o r.warc --allow-private --per-address 40";
-    folder.shell(&format!("ulimit -n 24; NO_PROXY=127.0.0.1 $0 {fetch}")).exits(2).tells("ulimit -n");
+    folder
+        .shell(&format!("ulimit -n 24; NO_PROXY=127.0.0.1 $0 {fetch}"))
+        .exits(2)
+        .tells("ulimit -n");
     assert!(!folder.read("r.warc").contains("fetch-error"));
     folder.run(fetch).exits(0);
-    assert_eq!(folder.run("filter urls.txt -r r.warc").out.lines().count(), 40);
+    assert_eq!(
+        folder.run("filter urls.txt -r r.warc").out.lines().count(),
+        40
+    );
 }
 
 #[test]
 fn a_proxy_that_never_opens_the_tunnel_leaves_no_record() {
     let proxy = Server::start(|_| Reply::silence());
     let folder = Folder::with(&[("urls.txt", &site().url("/a").replace("http:", "https:"))]);
-    let fetch = format!("HTTPS_PROXY={} fetch urls.txt -o r.warc --allow-private --timeout 2", proxy.url(""));
+    let fetch = format!(
+        "HTTPS_PROXY={} fetch urls.txt -o r.warc --allow-private --timeout 2",
+        proxy.url("")
+    );
     folder.run(&fetch).exits(2).tells("through the proxy");
     assert!(!folder.read("r.warc").contains("robots.txt"));
 }

@@ -26,7 +26,9 @@ pub fn repository() -> PathBuf {
 impl Folder {
     pub fn with(files: &[(&str, &str)]) -> Self {
         let folder = Self(tempfile::tempdir().unwrap());
-        files.iter().for_each(|(name, text)| folder.write(name, text));
+        files
+            .iter()
+            .for_each(|(name, text)| folder.write(name, text));
         folder
     }
 
@@ -45,15 +47,31 @@ impl Folder {
 
     /// `line` is split as a shell would. It may start with `NAME=value` words, and end in `< FILE`.
     pub fn command(&self, line: &str) -> Command {
-        let (line, input) = line.rsplit_once(" < ").map_or((line, None), |(line, input)| (line, Some(input)));
+        let (line, input) = line
+            .rsplit_once(" < ")
+            .map_or((line, None), |(line, input)| (line, Some(input)));
         let words = shlex::split(line).unwrap();
-        let settings: Vec<_> = words.iter().map_while(|word| word.split_once('=')).collect();
+        let settings: Vec<_> = words
+            .iter()
+            .map_while(|word| word.split_once('='))
+            .collect();
         let mut command = Command::new(env!("CARGO_BIN_EXE_doorsign"));
-        for name in ["http_proxy", "https_proxy", "all_proxy", "no_proxy", "clicolor_force"] {
+        for name in [
+            "http_proxy",
+            "https_proxy",
+            "all_proxy",
+            "no_proxy",
+            "clicolor_force",
+        ] {
             command.env_remove(name).env_remove(name.to_uppercase());
         }
-        command.args(&words[settings.len()..]).envs(settings).current_dir(self.0.path());
-        command.stdin(input.map_or_else(Stdio::null, |name| fs::File::open(self.path(name)).unwrap().into()));
+        command
+            .args(&words[settings.len()..])
+            .envs(settings)
+            .current_dir(self.0.path());
+        command.stdin(input.map_or_else(Stdio::null, |name| {
+            fs::File::open(self.path(name)).unwrap().into()
+        }));
         command
     }
 
@@ -64,7 +82,9 @@ impl Folder {
     /// In `line`, `$0` is doorsign.
     pub fn shell(&self, line: &str) -> Run {
         Run::of(
-            Command::new("sh").args(["-c", line, env!("CARGO_BIN_EXE_doorsign")]).current_dir(self.0.path()),
+            Command::new("sh")
+                .args(["-c", line, env!("CARGO_BIN_EXE_doorsign")])
+                .current_dir(self.0.path()),
         )
     }
 }
@@ -72,9 +92,13 @@ impl Folder {
 impl Run {
     fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
-        let [out, err] =
-            [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-        Run { status: output.status.code().unwrap(), out, err }
+        let [out, err] = [output.stdout, output.stderr]
+            .map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        Run {
+            status: output.status.code().unwrap(),
+            out,
+            err,
+        }
     }
 
     #[track_caller]
@@ -96,13 +120,26 @@ impl Run {
     }
 
     pub fn rows(&self) -> Vec<Value> {
-        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        self.out
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 
     /// For each JSON row, the named fields with spaces between.
     pub fn fields(&self, names: &str) -> Vec<String> {
-        let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-        let line = |row: &Value| names.split(' ').map(|name| text(&row[name])).collect::<Vec<_>>().join(" ");
+        let text = |value: &Value| {
+            value
+                .as_str()
+                .map_or_else(|| value.to_string(), str::to_owned)
+        };
+        let line = |row: &Value| {
+            names
+                .split(' ')
+                .map(|name| text(&row[name]))
+                .collect::<Vec<_>>()
+                .join(" ")
+        };
         self.rows().iter().map(line).collect()
     }
 }

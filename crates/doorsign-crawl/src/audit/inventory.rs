@@ -83,28 +83,43 @@ impl<'a> Inventory<'a> {
         let sql = "SELECT id, url, outcome, code, reason, leads_to, sitemap, is_waiting, signs, media_type
                    FROM urls LEFT JOIN listings USING (id) LEFT JOIN pages USING (id) ORDER BY id";
         inventory.urls = store.select(sql, |row| inventory.read_entry(row))?;
-        if inventory.urls.iter().enumerate().any(|(position, entry)| entry.position != position) {
+        if inventory
+            .urls
+            .iter()
+            .enumerate()
+            .any(|(position, entry)| entry.position != position)
+        {
             return Err(CrawlError::Refused(
-                "rows were deleted from the table `urls`, so the crawl cannot be audited".to_owned(),
+                "rows were deleted from the table `urls`, so the crawl cannot be audited"
+                    .to_owned(),
             ));
         }
         inventory.has_sitemap = inventory.urls.iter().any(|entry| entry.sitemap.is_some());
         inventory.count_links(store)?;
-        let unread: Vec<String> = store
-            .select("SELECT root FROM sites WHERE is_seeded AND NOT has_sitemaps_read", |row| row.get(0))?;
-        inventory.incomplete = inventory
-            .unseen()
-            .or_else(|| unread.first().map(|root| format!("the sitemaps of {root} were not read")));
+        let unread: Vec<String> = store.select(
+            "SELECT root FROM sites WHERE is_seeded AND NOT has_sitemaps_read",
+            |row| row.get(0),
+        )?;
+        inventory.incomplete = inventory.unseen().or_else(|| {
+            unread
+                .first()
+                .map(|root| format!("the sitemaps of {root} were not read"))
+        });
         Ok(inventory)
     }
 
     fn read_entry(&self, row: &Row) -> rusqlite::Result<Entry> {
-        let text =
-            |column| Ok::<_, rusqlite::Error>(row.get_ref(column)?.as_str_or_null()?.unwrap_or_default());
+        let text = |column| {
+            Ok::<_, rusqlite::Error>(row.get_ref(column)?.as_str_or_null()?.unwrap_or_default())
+        };
         let (url, code, is_waiting): (String, _, bool) = (row.get(1)?, text(3)?, row.get(7)?);
-        let site = self.sites.iter().position(|site| url.starts_with(&site.root));
-        let page =
-            serde_json::from_str(text(8)?).ok().map(|signs| self.facts(signs, text(9).unwrap_or_default()));
+        let site = self
+            .sites
+            .iter()
+            .position(|site| url.starts_with(&site.root));
+        let page = serde_json::from_str(text(8)?)
+            .ok()
+            .map(|signs| self.facts(signs, text(9).unwrap_or_default()));
         let standing = match (text(2)?, &page) {
             _ if site.is_some_and(|site| !self.sites[site].allows(&url)) => Standing::Blocked,
             ("failed", _) => Standing::Broken,
@@ -116,9 +131,18 @@ impl<'a> Inventory<'a> {
         let position = |id: u32| (id as usize).wrapping_sub(1);
         Ok(Entry {
             position: position(row.get(0)?),
-            code: if is_waiting && code.is_empty() { "interrupted" } else { code }.to_owned(),
-            reason: if matches!(standing, Standing::Blocked | Standing::Indexable) { "" } else { text(4)? }
-                .to_owned(),
+            code: if is_waiting && code.is_empty() {
+                "interrupted"
+            } else {
+                code
+            }
+            .to_owned(),
+            reason: if matches!(standing, Standing::Blocked | Standing::Indexable) {
+                ""
+            } else {
+                text(4)?
+            }
+            .to_owned(),
             leads_to: row.get::<_, Option<u32>>(5)?.map(position),
             sitemap: row.get(6)?,
             linked: [0; 2],
@@ -135,7 +159,11 @@ impl<'a> Inventory<'a> {
             Directive::parse_all(
                 text,
                 agent.as_deref(),
-                if place == "header" { Source::Header } else { Source::Markup },
+                if place == "header" {
+                    Source::Header
+                } else {
+                    Source::Markup
+                },
             )
         };
         let directives: Vec<Directive> = signs.directives.iter().flat_map(parse).collect();
@@ -151,8 +179,11 @@ impl<'a> Inventory<'a> {
     /// A link to a redirect, or to `index.html`, also counts for the page that it stands for.
     fn count_links(&mut self, store: &Store) -> Result<(), CrawlError> {
         let twin = |entry: &Entry| Some(self.find(entry.url.strip_suffix("index.html")?)?.position);
-        let onward: Vec<Option<usize>> =
-            self.urls.iter().map(|entry| entry.leads_to.or_else(|| twin(entry))).collect();
+        let onward: Vec<Option<usize>> = self
+            .urls
+            .iter()
+            .map(|entry| entry.leads_to.or_else(|| twin(entry)))
+            .collect();
         let mut counts = vec![([0, 0], None, usize::MAX); self.urls.len()];
         store.select::<(), ()>("SELECT id, links, nofollow_links FROM pages", |row| {
             let from = row.get::<_, u32>(0)? as usize - 1;
@@ -162,16 +193,20 @@ impl<'a> Inventory<'a> {
                 .and_then(|entry| entry.page.as_ref())
                 .is_none_or(|page| page.permissions.follow);
             for (column, kind) in [(1, usize::from(!may_follow)), (2, 1)] {
-                for id in
-                    serde_json::from_str::<Vec<usize>>(row.get_ref(column)?.as_str()?).unwrap_or_default()
+                for id in serde_json::from_str::<Vec<usize>>(row.get_ref(column)?.as_str()?)
+                    .unwrap_or_default()
                 {
-                    for to in std::iter::successors(id.checked_sub(1), |&hop| *onward.get(hop)?).take(12) {
-                        let Some((linked, first, last)) =
-                            counts.get_mut(to).filter(|(.., last)| *last != from && to != from)
+                    for to in
+                        std::iter::successors(id.checked_sub(1), |&hop| *onward.get(hop)?).take(12)
+                    {
+                        let Some((linked, first, last)) = counts
+                            .get_mut(to)
+                            .filter(|(.., last)| *last != from && to != from)
                         else {
                             continue;
                         };
-                        (linked[kind], *first, *last) = (linked[kind] + 1, first.or(Some(from)), from);
+                        (linked[kind], *first, *last) =
+                            (linked[kind] + 1, first.or(Some(from)), from);
                     }
                 }
             }
@@ -180,7 +215,9 @@ impl<'a> Inventory<'a> {
         self.urls
             .iter_mut()
             .zip(counts)
-            .for_each(|(entry, (linked, first, _))| (entry.linked, entry.linked_from) = (linked, first));
+            .for_each(|(entry, (linked, first, _))| {
+                (entry.linked, entry.linked_from) = (linked, first)
+            });
         Ok(())
     }
 
@@ -188,7 +225,12 @@ impl<'a> Inventory<'a> {
         let is_missed = |entry: &&Entry| match entry.standing {
             Standing::Unseen => !matches!(
                 &*entry.code,
-                "off-site" | "nofollow" | "trap" | "clean-param" | "invalid-url" | "private-address"
+                "off-site"
+                    | "nofollow"
+                    | "trap"
+                    | "clean-param"
+                    | "invalid-url"
+                    | "private-address"
             ),
             _ => matches!(
                 &*entry.code,
@@ -202,13 +244,20 @@ impl<'a> Inventory<'a> {
         } else {
             &first.code
         };
-        Some(format!("{} of the URLs could not be read, such as {} ({why})", 1 + missed.count(), first.url))
+        Some(format!(
+            "{} of the URLs could not be read, such as {} ({why})",
+            1 + missed.count(),
+            first.url
+        ))
     }
 
     pub fn find(&self, url: &str) -> Option<&Entry> {
-        let by_url = self
-            .by_url
-            .get_or_init(|| self.urls.iter().map(|entry| (entry.url.clone(), entry.position)).collect());
+        let by_url = self.by_url.get_or_init(|| {
+            self.urls
+                .iter()
+                .map(|entry| (entry.url.clone(), entry.position))
+                .collect()
+        });
         by_url.get(url).map(|&position| &self.urls[position])
     }
 
@@ -223,7 +272,9 @@ impl<'a> Inventory<'a> {
         match (entry.standing, &entry.page) {
             (Standing::Blocked, _) => format!(
                 "is closed by robots.txt {}",
-                self.ban(&entry.url).map(|ban| ban.to_string()).unwrap_or_default()
+                self.ban(&entry.url)
+                    .map(|ban| ban.to_string())
+                    .unwrap_or_default()
             ),
             (Standing::Noindex, Some(page)) => {
                 format!("may not be indexed ({})", page.noindex_reason(self.judge))
@@ -236,19 +287,29 @@ impl<'a> Inventory<'a> {
 
 fn read_site(row: &Row, judge: &Agent) -> rusqlite::Result<Option<Site>> {
     let (root, error): (String, Option<String>) = (row.get(0)?, row.get(2)?);
-    let answer = row
-        .get::<_, Option<u16>>(1)?
-        .map_or_else(|| Answer::Failed(stored_failure(error.unwrap_or_default())), Answer::Status);
+    let answer = row.get::<_, Option<u16>>(1)?.map_or_else(
+        || Answer::Failed(stored_failure(error.unwrap_or_default())),
+        Answer::Status,
+    );
     let body = row.get_ref(3)?.as_blob_or_null()?.unwrap_or_default();
-    let robots =
-        Url::parse(&format!("{root}robots.txt")).ok().map(|url| Robots::local(url, answer, body, judge));
-    Ok(robots.map(|robots| Site { root, rules: robots.rules.clone(), robots }))
+    let robots = Url::parse(&format!("{root}robots.txt"))
+        .ok()
+        .map(|url| Robots::local(url, answer, body, judge));
+    Ok(robots.map(|robots| Site {
+        root,
+        rules: robots.rules.clone(),
+        robots,
+    }))
 }
 
 /// The database keeps a failure as its message. Only a sixth redirect means something else to some robots.
 fn stored_failure(message: String) -> Error {
     let too_many_redirects = Error::TooManyRedirects(MOST_ROBOTS_REDIRECTS);
-    if message == too_many_redirects.to_string() { too_many_redirects } else { Error::Network(message) }
+    if message == too_many_redirects.to_string() {
+        too_many_redirects
+    } else {
+        Error::Network(message)
+    }
 }
 
 impl Site {
@@ -265,9 +326,15 @@ impl Site {
 
 impl Facts {
     pub fn noindex_reason(&self, judge: &Agent) -> String {
-        let forbids =
-            |directive: &&Directive| !Permissions::of([*directive], judge, Some(Timestamp::now())).index;
-        self.permissions.reasons.iter().find(forbids).map(Directive::to_string).unwrap_or_default()
+        let forbids = |directive: &&Directive| {
+            !Permissions::of([*directive], judge, Some(Timestamp::now())).index
+        };
+        self.permissions
+            .reasons
+            .iter()
+            .find(forbids)
+            .map(Directive::to_string)
+            .unwrap_or_default()
     }
 }
 

@@ -76,7 +76,11 @@ impl AuditCrawl {
             let rules = folder.robots.file.rules(judge);
             options.ignore_robots = true;
             seeds.extend(
-                folder.pages()?.into_iter().map(|(url, _)| url).filter(|url| !rules.allows(url.as_str())),
+                folder
+                    .pages()?
+                    .into_iter()
+                    .map(|(url, _)| url)
+                    .filter(|url| !rules.allows(url.as_str())),
             );
         }
         let store = match &options.database {
@@ -92,12 +96,21 @@ impl AuditCrawl {
     }
 
     /// Waits for the crawl, passing on its notes, and judges it for a robot.
-    pub fn finish(mut self, judge: &Agent, mut on_note: impl FnMut(String)) -> Result<Audit, CrawlError> {
+    pub fn finish(
+        mut self,
+        judge: &Agent,
+        mut on_note: impl FnMut(String),
+    ) -> Result<Audit, CrawlError> {
         while let Some(event) = self.0.blocking_next().transpose()? {
             match event {
                 Event::Note(note) => on_note(note),
-                Event::Finished(Summary { local_failure: Some(cause), .. }) => {
-                    return Err(CrawlError::Refused(format!("the site cannot be audited: {cause}")));
+                Event::Finished(Summary {
+                    local_failure: Some(cause),
+                    ..
+                }) => {
+                    return Err(CrawlError::Refused(format!(
+                        "the site cannot be audited: {cause}"
+                    )));
                 }
                 _ => {}
             }
@@ -122,13 +135,20 @@ impl Audit {
         let inventory = Inventory::read(store, judge)?;
         let mut findings = checks::lint_findings(store, &inventory)?;
         for (lint, check) in checks::ALL {
-            let found = inventory.urls.iter().filter_map(|entry| Some((entry, check(&inventory, entry)?)));
+            let found = inventory
+                .urls
+                .iter()
+                .filter_map(|entry| Some((entry, check(&inventory, entry)?)));
             findings.extend(found.map(|(entry, message)| Finding::new(lint, &entry.url, message)));
         }
         findings.sort();
         findings.dedup();
         let (sections, grid) = outline::of(&inventory);
-        let site = inventory.urls.first().map(|first| first.url.clone()).unwrap_or_default();
+        let site = inventory
+            .urls
+            .first()
+            .map(|first| first.url.clone())
+            .unwrap_or_default();
         Ok(Self {
             site,
             agent: judge.to_string(),

@@ -29,7 +29,8 @@ impl Scheduler {
         let position = self.add_site(url);
         if !std::mem::replace(&mut self.sites[position].is_seeded, true) {
             self.sites[position].sitemaps = Sitemaps::Due;
-            self.writes.push(Write::Seeded(self.sites[position].root.clone()));
+            self.writes
+                .push(Write::Seeded(self.sites[position].root.clone()));
             self.wake(position);
         }
     }
@@ -39,18 +40,26 @@ impl Scheduler {
     }
 
     pub fn add_site(&mut self, url: &Url) -> usize {
-        *self.site_positions.entry(Self::origin(url)).or_insert_with(|| {
-            self.sites.push(Site::new(url.join("/").unwrap_or_else(|_| url.clone())));
-            self.sites.len() - 1
-        })
+        *self
+            .site_positions
+            .entry(Self::origin(url))
+            .or_insert_with(|| {
+                self.sites
+                    .push(Site::new(url.join("/").unwrap_or_else(|_| url.clone())));
+                self.sites.len() - 1
+            })
     }
 
     /// `None` for a URL outside the crawl.
     pub fn site_of(&mut self, url: &Url) -> Option<usize> {
         let known = self.site_positions.get(&url[..AfterPort]).copied();
         match &self.source {
-            Source::Folder(folder) => known.filter(|_| url.as_str().starts_with(folder.base.as_str())),
-            Source::Web(_) => known.or_else(|| self.options.all_origins.then(|| self.add_site(url))),
+            Source::Folder(folder) => {
+                known.filter(|_| url.as_str().starts_with(folder.base.as_str()))
+            }
+            Source::Web(_) => {
+                known.or_else(|| self.options.all_origins.then(|| self.add_site(url)))
+            }
         }
     }
 
@@ -64,7 +73,11 @@ impl Scheduler {
         self.frontier[id].state = State::Waiting;
         self.summary.waiting += 1;
         self.sites[position].queue.push_back(id);
-        self.writes.push(Write::Waiting(id, self.frontier[id].url.clone(), self.frontier[id].route.clone()));
+        self.writes.push(Write::Waiting(
+            id,
+            self.frontier[id].url.clone(),
+            self.frontier[id].route.clone(),
+        ));
         self.wake(position);
     }
 
@@ -76,30 +89,46 @@ impl Scheduler {
             return id;
         }
         let parent = from.map(|from| &self.frontier[from]);
-        let chain =
-            parent.filter(|parent| are_alike(&parent.url, url.as_str())).map_or(0, |parent| parent.chain + 1);
-        let hops =
-            parent.filter(|_| by == FoundBy::Redirect).map_or(0, |parent| parent.hops.saturating_add(1));
-        let is_vouched_for =
-            self.options.follow_traps || matches!(by, FoundBy::Seed | FoundBy::Sitemap | FoundBy::VisitLine);
+        let chain = parent
+            .filter(|parent| are_alike(&parent.url, url.as_str()))
+            .map_or(0, |parent| parent.chain + 1);
+        let hops = parent
+            .filter(|_| by == FoundBy::Redirect)
+            .map_or(0, |parent| parent.hops.saturating_add(1));
+        let is_vouched_for = self.options.follow_traps
+            || matches!(by, FoundBy::Seed | FoundBy::Sitemap | FoundBy::VisitLine);
         let verdict = match (self.site_of(&url), known.map(|id| self.frontier[id].state)) {
             (None, _) => Err(Hold::OffSite),
             _ if !may_follow => Err(Hold::Nofollow),
-            _ if self.options.max_depth.is_some_and(|most| route.depth > most) => Err(Hold::TooDeep),
+            _ if self
+                .options
+                .max_depth
+                .is_some_and(|most| route.depth > most) =>
+            {
+                Err(Hold::TooDeep)
+            }
             (Some(position), _) if is_vouched_for => Ok(position),
             (_, Some(State::Held(trap @ Hold::Trap(_)))) => Err(trap),
-            (Some(position), _) => {
-                self.traps.check(&url, chain).map_or(Ok(position), |kind| Err(Hold::Trap(kind)))
-            }
+            (Some(position), _) => self
+                .traps
+                .check(&url, chain)
+                .map_or(Ok(position), |kind| Err(Hold::Trap(kind))),
         };
-        let id =
-            known.unwrap_or_else(|| self.frontier.insert(url.as_str().into(), route.clone(), State::Settled));
+        let id = known.unwrap_or_else(|| {
+            self.frontier
+                .insert(url.as_str().into(), route.clone(), State::Settled)
+        });
         let entry = &mut self.frontier[id];
         match verdict {
             Err(hold) if entry.state == State::Held(hold) => {}
             Err(hold) => {
                 (entry.state, entry.route) = (State::Held(hold), route);
-                self.writes.push(Write::Held(id, entry.url.clone(), entry.route.clone(), hold.describe()));
+                self.writes.push(Write::Held(
+                    id,
+                    entry.url.clone(),
+                    entry.route.clone(),
+                    hold.describe(),
+                ));
                 if let Hold::Trap(kind) = hold {
                     let folder = url.path().split('/').nth(1).unwrap_or_default();
                     self.note(format!(
@@ -128,19 +157,31 @@ impl Scheduler {
         page_may_follow: bool,
         ignore_nofollow: bool,
     ) -> [Vec<Id>; 2] {
-        let (on, depth) = (Some(self.frontier[from].url.clone()), self.frontier[from].route.depth);
-        let route = |by, depth| Route { by, on: on.clone(), depth };
-        let (mut links, mut spelled) =
-            ([Vec::with_capacity(64), Vec::new()], page.base[..AfterPort].to_owned());
+        let (on, depth) = (
+            Some(self.frontier[from].url.clone()),
+            self.frontier[from].route.depth,
+        );
+        let route = |by, depth| Route {
+            by,
+            on: on.clone(),
+            depth,
+        };
+        let (mut links, mut spelled) = (
+            [Vec::with_capacity(64), Vec::new()],
+            page.base[..AfterPort].to_owned(),
+        );
         let origin_length = spelled.len();
         for link in page.links() {
             let is_open = page_may_follow && link.qualifiers.is_empty();
             // Most links lead to a known URL and are written so that finding it needs no parsing.
             let is_rooted = link.href.starts_with('/') && !link.href.starts_with("//");
             spelled.replace_range(origin_length.., if is_rooted { link.href } else { "" });
-            let known = self.frontier.find(if is_rooted { &spelled } else { link.href });
-            let id =
-                known.filter(|&id| !self.may_be_released(id, is_open || ignore_nofollow)).or_else(|| {
+            let known = self
+                .frontier
+                .find(if is_rooted { &spelled } else { link.href });
+            let id = known
+                .filter(|&id| !self.may_be_released(id, is_open || ignore_nofollow))
+                .or_else(|| {
                     Some(self.discover(
                         page.resolve(link.href)?,
                         route(FoundBy::Link, depth + 1),
@@ -181,8 +222,15 @@ impl Scheduler {
     }
 
     pub fn discover_listed(&mut self, sitemap: &Arc<str>, entry: Entry) {
-        let known = self.frontier.find(&entry.loc).filter(|&id| !self.may_be_released(id, true));
-        let route = || Route { by: FoundBy::Sitemap, on: Some(sitemap.clone()), depth: 1 };
+        let known = self
+            .frontier
+            .find(&entry.loc)
+            .filter(|&id| !self.may_be_released(id, true));
+        let route = || Route {
+            by: FoundBy::Sitemap,
+            on: Some(sitemap.clone()),
+            depth: 1,
+        };
         let Some(id) =
             known.or_else(|| Some(self.discover(parse_url(&entry.loc).ok()?, route(), None, true)))
         else {
@@ -191,30 +239,44 @@ impl Scheduler {
         if let Some(earlier) = self.earlier.get_mut(&id) {
             earlier.listed = (entry.lastmod.clone(), entry.changefreq);
         }
-        self.writes.push(Write::Listed(id, sitemap.clone(), entry.lastmod, entry.changefreq));
+        self.writes.push(Write::Listed(
+            id,
+            sitemap.clone(),
+            entry.lastmod,
+            entry.changefreq,
+        ));
     }
 
     /// Takes in a site's robots.txt, when it is first read and whenever the gate has fetched it anew.
     pub fn adopt_robots(&mut self, position: usize, robots: Arc<Robots>) {
         let site = &mut self.sites[position];
-        if site.robots.as_ref().is_some_and(|known| Arc::ptr_eq(known, &robots)) {
+        if site
+            .robots
+            .as_ref()
+            .is_some_and(|known| Arc::ptr_eq(known, &robots))
+        {
             return;
         }
         (site.clean_params, site.robots) = (robots.file.clean_params(), Some(robots.clone()));
         let (root, is_seeded) = (site.root.clone(), site.is_seeded);
         if !robots.has_failed_locally() {
-            self.summary.has_connected |= !matches!(robots.answer, Answer::Failed(Error::Network(_)));
-            self.writes.push(Write::Robots(root.clone(), robots.clone()));
+            self.summary.has_connected |=
+                !matches!(robots.answer, Answer::Failed(Error::Network(_)));
+            self.writes
+                .push(Write::Robots(root.clone(), robots.clone()));
         }
         if let Some(failure) = robots.failure() {
             self.note(format!("{}: {failure}", Self::origin(&root)));
         }
-        if let Some(host) = robots
-            .file
-            .host()
-            .filter(|host| !root.as_str().contains(&format!("/{}", host.trim_start_matches("https://"))))
-        {
-            self.note(format!("{} names {host} as its Host; the crawl stays where it is", robots.url));
+        if let Some(host) = robots.file.host().filter(|host| {
+            !root
+                .as_str()
+                .contains(&format!("/{}", host.trim_start_matches("https://")))
+        }) {
+            self.note(format!(
+                "{} names {host} as its Host; the crawl stays where it is",
+                robots.url
+            ));
         }
         for url in robots
             .file
@@ -225,7 +287,11 @@ impl Scheduler {
         {
             self.discover(
                 url,
-                Route { by: FoundBy::VisitLine, on: Some(robots.url.as_str().into()), depth: 1 },
+                Route {
+                    by: FoundBy::VisitLine,
+                    on: Some(robots.url.as_str().into()),
+                    depth: 1,
+                },
                 None,
                 true,
             );

@@ -27,12 +27,19 @@ pub(super) enum Hold {
 impl Hold {
     pub fn describe(self) -> (&'static str, String) {
         match self {
-            Self::OffSite => ("off-site", "it lies outside the origins of the crawl".to_owned()),
+            Self::OffSite => (
+                "off-site",
+                "it lies outside the origins of the crawl".to_owned(),
+            ),
             Self::Nofollow | Self::Earlier => (
                 "nofollow",
-                "every link to it is on a nofollow page, or is marked nofollow, ugc or sponsored".to_owned(),
+                "every link to it is on a nofollow page, or is marked nofollow, ugc or sponsored"
+                    .to_owned(),
             ),
-            Self::TooDeep => ("max-depth", "it lies deeper than the crawl's limit".to_owned()),
+            Self::TooDeep => (
+                "max-depth",
+                "it lies deeper than the crawl's limit".to_owned(),
+            ),
             Self::Trap(kind) => ("trap", format!("it looks like part of a trap: {kind}")),
         }
     }
@@ -64,7 +71,15 @@ impl Frontier {
     pub fn insert(&mut self, url: Arc<str>, route: Route, state: State) -> Id {
         let id = self.known.len() as Id + 1;
         self.ids.insert(url.clone(), id);
-        self.known.push(Known { url, route, state, chain: 0, hops: 0, refusals: 0, redirects_to: None });
+        self.known.push(Known {
+            url,
+            route,
+            state,
+            chain: 0,
+            hops: 0,
+            refusals: 0,
+            redirects_to: None,
+        });
         id
     }
 

@@ -63,8 +63,11 @@ pub struct Crawl {
 impl Crawl {
     /// Starts, resumes or revisits. The gate of a web source must trust the seeds, if their addresses are private.
     pub fn start(source: Source, seeds: Vec<Url>, options: Options) -> Result<Self, CrawlError> {
-        let store =
-            options.database.as_deref().map(|path| Store::for_crawl(path, source.agent())).transpose()?;
+        let store = options
+            .database
+            .as_deref()
+            .map(|path| Store::for_crawl(path, source.agent()))
+            .transpose()?;
         Self::with_store(source, seeds, options, store)
     }
 
@@ -74,17 +77,30 @@ impl Crawl {
         options: Options,
         store: Option<Store>,
     ) -> Result<Self, CrawlError> {
-        let memory = store.as_ref().map(Store::recall).transpose()?.unwrap_or_default();
-        let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
+        let memory = store
+            .as_ref()
+            .map(Store::recall)
+            .transpose()?
+            .unwrap_or_default();
+        let runtime = tokio::runtime::Builder::new_multi_thread()
+            .enable_all()
+            .build()?;
         let ((writes, written), (events, batches)) = (mpsc::channel(1), mpsc::channel(2));
         let control = Arc::new(Control::default());
-        runtime.spawn(scheduler::Scheduler::new(source, options, control.clone()).run(seeds, memory, writes));
+        runtime.spawn(
+            scheduler::Scheduler::new(source, options, control.clone()).run(seeds, memory, writes),
+        );
         let writer = std::thread::Builder::new().spawn(move || {
             let store = crate::store::write_all(store, written, &events);
             runtime.shutdown_background();
             store
         })?;
-        Ok(Self { batches, batch: Vec::new().into_iter(), control, writer: Some(writer) })
+        Ok(Self {
+            batches,
+            batch: Vec::new().into_iter(),
+            control,
+            writer: Some(writer),
+        })
     }
 
     /// A handle to watch or stop it.

@@ -16,8 +16,9 @@ impl Outbox {
         self.bytes += size_of::<Write>();
         if let Write::Settled(_, visit, ..) = &write {
             self.bytes += visit.body.as_ref().map_or(0, Vec::len);
-            self.bytes +=
-                visit.page.as_ref().map_or(0, |page| page.text.content.len() + 100 * page.links().count());
+            self.bytes += visit.page.as_ref().map_or(0, |page| {
+                page.text.content.len() + 100 * page.links().count()
+            });
         }
         self.writes.push(write);
     }

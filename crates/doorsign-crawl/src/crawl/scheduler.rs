@@ -68,15 +68,23 @@ impl Scheduler {
 
     pub async fn run(mut self, seeds: Vec<Url>, memory: Memory, store: mpsc::Sender<Vec<Write>>) {
         self.begin(seeds, memory);
-        let mut deadline = std::pin::pin!(tokio::time::sleep(self.options.max_time.unwrap_or(Duration::MAX)));
+        let mut deadline = std::pin::pin!(tokio::time::sleep(
+            self.options.max_time.unwrap_or(Duration::MAX)
+        ));
         let control = self.control.clone();
         let mut interrupted = std::pin::pin!(control.stop.notified());
         let stop = loop {
             self.start_what_is_ready();
-            control.settled.store(self.summary.counts.values().sum(), Relaxed);
+            control
+                .settled
+                .store(self.summary.counts.values().sum(), Relaxed);
             control.waiting.store(self.summary.waiting, Relaxed);
             if self.tasks == 0 {
-                break if self.has_pages_left() { Stop::Parked } else { Stop::MaxPages };
+                break if self.has_pages_left() {
+                    Stop::Parked
+                } else {
+                    Stop::MaxPages
+                };
             }
             let mut message = tokio::select! {
                 biased;
@@ -91,7 +99,9 @@ impl Scheduler {
             };
             while let Some(taken) = message {
                 self.take(taken);
-                message = (!self.writes.is_full()).then(|| self.messages.1.try_recv().ok()).flatten();
+                message = (!self.writes.is_full())
+                    .then(|| self.messages.1.try_recv().ok())
+                    .flatten();
             }
         };
         // Requests that are still waiting for their turn must not go out while the rest is being stored.
@@ -102,10 +112,14 @@ impl Scheduler {
                 return;
             }
         }
-        let is_unfinished =
-            self.summary.waiting > 0 || self.sites.iter().any(|site| site.sitemaps != Sitemaps::Done);
+        let is_unfinished = self.summary.waiting > 0
+            || self
+                .sites
+                .iter()
+                .any(|site| site.sitemaps != Sitemaps::Done);
         self.summary.stop = is_unfinished.then_some(stop);
-        self.writes.push(Write::Event(Event::Finished(self.summary)));
+        self.writes
+            .push(Write::Event(Event::Finished(self.summary)));
         let _ = store.send(self.writes.take()).await;
     }
 
@@ -126,7 +140,9 @@ impl Scheduler {
     }
 
     fn has_pages_left(&self) -> bool {
-        self.options.max_pages.is_none_or(|most| self.pages_asked < most)
+        self.options
+            .max_pages
+            .is_none_or(|most| self.pages_asked < most)
     }
 
     pub fn wake(&mut self, position: usize) {
@@ -157,9 +173,9 @@ impl Scheduler {
             Message::LocalFailure(cause) => {
                 self.summary.local_failure.get_or_insert(cause);
             }
-            Message::Listed(sitemap, entries) => {
-                entries.into_iter().for_each(|entry| self.discover_listed(&sitemap, entry))
-            }
+            Message::Listed(sitemap, entries) => entries
+                .into_iter()
+                .for_each(|entry| self.discover_listed(&sitemap, entry)),
             Message::Opened(position, robots) => {
                 self.adopt_robots(position, robots);
                 self.remember_pause(position);
@@ -179,11 +195,16 @@ impl Scheduler {
                 self.remember_pause(position);
                 let site = &mut self.sites[position];
                 (site.sitemaps, site.is_parked) = (
-                    if is_cut_short { Sitemaps::Due } else { Sitemaps::Done },
+                    if is_cut_short {
+                        Sitemaps::Due
+                    } else {
+                        Sitemaps::Done
+                    },
                     site.is_parked || is_cut_short,
                 );
                 if !is_cut_short {
-                    self.writes.push(Write::SitemapsRead(site.root.clone(), findings));
+                    self.writes
+                        .push(Write::SitemapsRead(site.root.clone(), findings));
                 }
                 self.wake(position);
             }
@@ -192,10 +213,19 @@ impl Scheduler {
 
     fn start_what_is_ready(&mut self) {
         while self.tasks < MOST_TASKS && self.has_pages_left() {
-            let Some(position) = self.ready.pop_front() else { return };
+            let Some(position) = self.ready.pop_front() else {
+                return;
+            };
             self.sites[position].is_listed = false;
             match &self.sites[position] {
-                Site { is_parked: true, .. } | Site { robots: None, is_opening: true, .. } => {}
+                Site {
+                    is_parked: true, ..
+                }
+                | Site {
+                    robots: None,
+                    is_opening: true,
+                    ..
+                } => {}
                 Site { robots: None, .. } => self.open(position),
                 _ => self.start_on(position),
             }
@@ -204,12 +234,24 @@ impl Scheduler {
 
     fn open(&mut self, position: usize) {
         let site = &mut self.sites[position];
-        let wait = Duration::from_secs((site.paused_until - Timestamp::now().as_second()).max(0) as u64);
-        let (source, root, out) = (self.source.clone(), site.root.clone(), self.messages.0.clone());
+        let wait =
+            Duration::from_secs((site.paused_until - Timestamp::now().as_second()).max(0) as u64);
+        let (source, root, out) = (
+            self.source.clone(),
+            site.root.clone(),
+            self.messages.0.clone(),
+        );
         site.is_opening = true;
         if !wait.is_zero() {
             site.is_parked = matches!(&source, Source::Web(gate) if wait > gate.max_wait());
-            let (parked, what) = (site.is_parked, if site.is_parked { "it stays parked" } else { "waiting" });
+            let (parked, what) = (
+                site.is_parked,
+                if site.is_parked {
+                    "it stays parked"
+                } else {
+                    "waiting"
+                },
+            );
             self.note(format!(
                 "{root} asked an earlier run for a pause that lasts another {} s; {what}",
                 wait.as_secs()
@@ -222,19 +264,29 @@ impl Scheduler {
     }
 
     fn start_on(&mut self, position: usize) {
-        let Some(robots) = self.sites[position].robots.clone() else { return };
+        let Some(robots) = self.sites[position].robots.clone() else {
+            return;
+        };
         let ignore_robots = self.options.ignore_robots && self.sites[position].is_seeded;
-        if robots.failure().is_some() && self.sites[position].sitemaps == Sitemaps::Due && !ignore_robots {
+        if robots.failure().is_some()
+            && self.sites[position].sitemaps == Sitemaps::Due
+            && !ignore_robots
+        {
             // The store is not told, so that a later run looks for them.
             self.sites[position].sitemaps = Sitemaps::Done;
         }
         let site = &self.sites[position];
         // What was fetched before cannot be judged until the sitemaps have said what changed.
         let needs_sitemaps = |scheduler: &Self, id: &Id| {
-            scheduler.earlier.contains_key(id) && scheduler.sites[position].sitemaps != Sitemaps::Done
+            scheduler.earlier.contains_key(id)
+                && scheduler.sites[position].sitemaps != Sitemaps::Done
         };
-        let is_seed = |id: &Id| self.frontier[*id].route.by == FoundBy::Seed && !needs_sitemaps(self, id);
-        if site.sitemaps == Sitemaps::Due && site.under_way == 0 && !site.queue.front().is_some_and(is_seed) {
+        let is_seed =
+            |id: &Id| self.frontier[*id].route.by == FoundBy::Seed && !needs_sitemaps(self, id);
+        if site.sitemaps == Sitemaps::Due
+            && site.under_way == 0
+            && !site.queue.front().is_some_and(is_seed)
+        {
             let root = site.root.clone();
             self.sites[position].sitemaps = Sitemaps::Reading;
             self.writes.push(Write::SitemapsBegun(root.clone()));
@@ -248,7 +300,11 @@ impl Scheduler {
             ));
         }
         let is_paced = !ignore_robots
-            && !robots.rules.records().interval_at(Timestamp::now().as_second() as u64).is_zero();
+            && !robots
+                .rules
+                .records()
+                .interval_at(Timestamp::now().as_second() as u64)
+                .is_zero();
         let connections = match &self.source {
             Source::Web(gate) => {
                 if is_paced {
@@ -263,7 +319,8 @@ impl Scheduler {
             let site = &self.sites[position];
             let is_next = |id: &Id| {
                 !needs_sitemaps(self, id)
-                    && (site.sitemaps != Sitemaps::Due || self.frontier[*id].route.by == FoundBy::Seed)
+                    && (site.sitemaps != Sitemaps::Due
+                        || self.frontier[*id].route.by == FoundBy::Seed)
             };
             let Some(id) = site.queue.front().copied().filter(is_next) else {
                 let is_stalled = site.sitemaps == Sitemaps::Due && site.under_way == 0;
@@ -273,20 +330,32 @@ impl Scheduler {
                 return;
             };
             self.sites[position].queue.pop_front();
-            let Some(url) = self.admit(position, id, &robots, ignore_robots) else { continue };
+            let Some(url) = self.admit(position, id, &robots, ignore_robots) else {
+                continue;
+            };
             let parts = Parts {
                 links: true,
                 resources: true,
                 text: self.options.keep_text || self.options.database.is_some(),
             };
             let (earlier, keep_body) = (self.earlier.get(&id).cloned(), self.options.keep_bodies);
-            let job = Job { url, robots: robots.clone(), ignore_robots, earlier, parts, keep_body };
+            let job = Job {
+                url,
+                robots: robots.clone(),
+                ignore_robots,
+                earlier,
+                parts,
+                keep_body,
+            };
             let (source, out) = (self.source.clone(), self.messages.0.clone());
             (self.sites[position].under_way, self.pages_asked) =
                 (self.sites[position].under_way + 1, self.pages_asked + 1);
             self.spawn(async move {
                 let (answer, robots) = job.run(&source).await;
-                drop(out.send(Message::Answered(position, id, answer, robots)).await);
+                drop(
+                    out.send(Message::Answered(position, id, answer, robots))
+                        .await,
+                );
             });
         }
     }

@@ -30,7 +30,10 @@ fn stored_permissions(earlier: &Earlier) -> Option<Box<Permissions>> {
 impl Scheduler {
     pub fn visit(&mut self, id: Id, outcome: Outcome, code: &'static str, reason: String) -> Visit {
         *self.summary.counts.entry((outcome, code)).or_default() += 1;
-        let (url, Route { by, on, depth }) = (self.frontier[id].url.clone(), self.frontier[id].route.clone());
+        let (url, Route { by, on, depth }) = (
+            self.frontier[id].url.clone(),
+            self.frontier[id].route.clone(),
+        );
         let (status, allowed, permissions, page, body) = Default::default();
         Visit {
             url,
@@ -52,11 +55,22 @@ impl Scheduler {
         self.frontier[id].state = State::Settled;
         self.summary.waiting -= 1;
         self.earlier.remove(&id);
-        self.writes.push(Write::Settled(id, visit, self.frontier[id].redirects_to, content));
+        self.writes.push(Write::Settled(
+            id,
+            visit,
+            self.frontier[id].redirects_to,
+            content,
+        ));
     }
 
     /// The URL to ask for, unless it can be settled without a request.
-    pub fn admit(&mut self, position: usize, id: Id, robots: &Robots, ignore_robots: bool) -> Option<Url> {
+    pub fn admit(
+        &mut self,
+        position: usize,
+        id: Id,
+        robots: &Robots,
+        ignore_robots: bool,
+    ) -> Option<Url> {
         let text = self.frontier[id].url.clone();
         let refusal = match robots.admit(&text) {
             Err(Error::Disallowed(_) | Error::Unreachable(_)) if ignore_robots => None,
@@ -66,7 +80,8 @@ impl Scheduler {
             self.settle_error(id, &refusal);
             // An outage of the site itself must not use up a stored crawl's queue.
             if matches!(refusal, Error::Unreachable(_)) && self.sites[position].is_seeded {
-                self.writes.push(Write::Waiting(id, text, self.frontier[id].route.clone()));
+                self.writes
+                    .push(Write::Waiting(id, text, self.frontier[id].route.clone()));
             }
             return None;
         }
@@ -76,8 +91,9 @@ impl Scheduler {
                 on: Some(text.clone()),
                 depth: self.frontier[id].route.depth,
             };
-            self.frontier[id].redirects_to =
-                parse_url(&cleaned).ok().map(|url| self.discover(url, route, Some(id), true));
+            self.frontier[id].redirects_to = parse_url(&cleaned)
+                .ok()
+                .map(|url| self.discover(url, route, Some(id), true));
             let visit = self.visit(
                 id,
                 Outcome::Skipped,
@@ -94,16 +110,23 @@ impl Scheduler {
             ))
         };
         if let Some((why, permissions)) = self.earlier.get(&id).and_then(fresh) {
-            let visit = Visit { permissions, ..self.visit(id, Outcome::Skipped, "not-due", why.to_owned()) };
+            let visit = Visit {
+                permissions,
+                ..self.visit(id, Outcome::Skipped, "not-due", why.to_owned())
+            };
             self.settle(id, visit, Content::NotDue);
             return None;
         }
-        parse_url(&text).map_err(|error| self.settle_error(id, &error)).ok()
+        parse_url(&text)
+            .map_err(|error| self.settle_error(id, &error))
+            .ok()
     }
 
     /// Reports a URL that a failure on our side kept us from. What is stored of it stays, and the next run asks again.
     fn postpone(&mut self, id: Id, cause: &str) {
-        self.summary.local_failure.get_or_insert_with(|| cause.to_owned());
+        self.summary
+            .local_failure
+            .get_or_insert_with(|| cause.to_owned());
         self.frontier[id].state = State::Settled;
         self.summary.waiting -= 1;
         let visit = self.visit(id, Outcome::Skipped, "not-asked", cause.to_owned());
@@ -116,7 +139,9 @@ impl Scheduler {
             Error::Disallowed(_) => (Outcome::Disallowed, "robots-txt", Content::Gone),
             Error::Unreachable(_) => (Outcome::Disallowed, "robots-txt-unreachable", Content::Kept),
             Error::PrivateAddress(_) => (Outcome::Skipped, "private-address", Content::Kept),
-            Error::UrlTooLong | Error::InvalidUrl(_) => (Outcome::Skipped, "invalid-url", Content::Kept),
+            Error::UrlTooLong | Error::InvalidUrl(_) => {
+                (Outcome::Skipped, "invalid-url", Content::Kept)
+            }
             Error::Timeout(_) => (Outcome::Failed, "timeout", Content::Kept),
             Error::Redirect(_) | Error::TooManyRedirects(_) => {
                 (Outcome::Failed, "bad-redirect", Content::Gone)
@@ -124,20 +149,28 @@ impl Scheduler {
             _ => (Outcome::Failed, "network", Content::Kept),
         };
         let allowed = (outcome == Outcome::Disallowed).then_some(false);
-        let visit = Visit { allowed, ..self.visit(id, outcome, code, error.to_string()) };
+        let visit = Visit {
+            allowed,
+            ..self.visit(id, outcome, code, error.to_string())
+        };
         self.settle(id, visit, content);
     }
 
     pub fn settle_answer(&mut self, position: usize, id: Id, answer: Answer) {
         let site = &mut self.sites[position];
-        site.silences =
-            if matches!(answer, Answer::Failed(Error::Network(_) | Error::Timeout(_) | Error::Local(_))) {
-                site.silences + 1
-            } else {
-                0
-            };
+        site.silences = if matches!(
+            answer,
+            Answer::Failed(Error::Network(_) | Error::Timeout(_) | Error::Local(_))
+        ) {
+            site.silences + 1
+        } else {
+            0
+        };
         if site.silences >= MOST_SILENCES {
-            self.park(position, format_args!("{MOST_SILENCES} requests in a row got no answer"));
+            self.park(
+                position,
+                format_args!("{MOST_SILENCES} requests in a row got no answer"),
+            );
         }
         let (status, mut visit, content) = match answer {
             Answer::Status(429 | 503) if self.frontier[id].refusals < MOST_RETRIES => {
@@ -156,7 +189,11 @@ impl Scheduler {
                 (
                     status,
                     self.visit(id, Outcome::Failed, code, format!("HTTP {status}")),
-                    if is_gone { Content::Gone } else { Content::Kept },
+                    if is_gone {
+                        Content::Gone
+                    } else {
+                        Content::Kept
+                    },
                 )
             }
             Answer::TooLarge(status) => (
@@ -170,15 +207,32 @@ impl Scheduler {
                 Content::Gone,
             ),
             Answer::Unchanged(earlier) => {
-                let visit = self.visit(id, Outcome::Fetched, "not-modified", "it has not changed".to_owned());
-                (304, Visit { permissions: stored_permissions(&earlier), ..visit }, Content::Unchanged)
+                let visit = self.visit(
+                    id,
+                    Outcome::Fetched,
+                    "not-modified",
+                    "it has not changed".to_owned(),
+                );
+                (
+                    304,
+                    Visit {
+                        permissions: stored_permissions(&earlier),
+                        ..visit
+                    },
+                    Content::Unchanged,
+                )
             }
-            Answer::Redirect(status, target) => {
-                (status, self.redirect(position, id, target, "redirect"), Content::Gone)
-            }
+            Answer::Redirect(status, target) => (
+                status,
+                self.redirect(position, id, target, "redirect"),
+                Content::Gone,
+            ),
             Answer::Page(read) => self.page(position, id, *read),
         };
-        let rules = self.sites[position].robots.as_ref().filter(|_| self.options.ignore_robots);
+        let rules = self.sites[position]
+            .robots
+            .as_ref()
+            .filter(|_| self.options.ignore_robots);
         let refusal = rules.and_then(|robots| robots.admit(&visit.url).err());
         (visit.status, visit.allowed) = (Some(status), Some(refusal.is_none()));
         if let Some(refusal) = refusal {
@@ -193,19 +247,29 @@ impl Scheduler {
 
     pub fn park(&mut self, position: usize, cause: impl std::fmt::Display) {
         if !std::mem::replace(&mut self.sites[position].is_parked, true) {
-            self.note(format!("{} is parked, to be resumed later: {cause}", self.sites[position].root));
+            self.note(format!(
+                "{} is parked, to be resumed later: {cause}",
+                self.sites[position].root
+            ));
         }
     }
 
     /// Stores a pause that the host has asked for, or its Crawl-delay, so that the next run keeps to it too.
     pub fn remember_pause(&mut self, position: usize) {
-        let Source::Web(gate) = &self.source else { return };
+        let Source::Web(gate) = &self.source else {
+            return;
+        };
         let (root, max_wait) = (&self.sites[position].root, gate.max_wait());
         let pause = gate.pause(root);
         // A longer delay parks the site anyway, and must not outlast a change of robots.txt.
-        let robots = self.sites[position].robots.as_ref().filter(|_| !self.options.ignore_robots);
+        let robots = self.sites[position]
+            .robots
+            .as_ref()
+            .filter(|_| !self.options.ignore_robots);
         let delay = robots.and_then(|robots| robots.rules.crawl_delay());
-        let delay = delay.filter(|delay| delay.as_secs() >= 1).map(|delay| delay + Duration::from_secs(1));
+        let delay = delay
+            .filter(|delay| delay.as_secs() >= 1)
+            .map(|delay| delay + Duration::from_secs(1));
         let longest = pause.max(delay.filter(|delay| *delay <= max_wait).unwrap_or_default());
         if !longest.is_zero() {
             self.writes.push(Write::Paused(
@@ -214,7 +278,10 @@ impl Scheduler {
             ));
         }
         if pause > max_wait {
-            self.park(position, format_args!("it asks for a pause of {:.0} s", pause.as_secs_f64()));
+            self.park(
+                position,
+                format_args!("it asks for a pause of {:.0} s", pause.as_secs_f64()),
+            );
         }
     }
 
@@ -233,25 +300,46 @@ impl Scheduler {
                 format!("more than {MOST_HOPS} redirects in a row"),
             );
         }
-        let route = Route { by: FoundBy::Redirect, on: Some(known.url.clone()), depth: known.route.depth };
+        let route = Route {
+            by: FoundBy::Redirect,
+            on: Some(known.url.clone()),
+            depth: known.route.depth,
+        };
         let is_from_seed = known.route.depth == 0 && self.sites[position].is_seeded;
-        if is_from_seed && are_twins(&target, &self.sites[position].root) && self.site_of(&target).is_none() {
+        if is_from_seed
+            && are_twins(&target, &self.sites[position].root)
+            && self.site_of(&target).is_none()
+        {
             // The old origin's robots.txt most likely redirects too, and names the same sitemaps.
             self.sites[position].sitemaps = Sitemaps::Done;
-            self.writes.push(Write::SitemapsRead(self.sites[position].root.clone(), Vec::new()));
+            self.writes.push(Write::SitemapsRead(
+                self.sites[position].root.clone(),
+                Vec::new(),
+            ));
             self.seed_site(&target);
         }
-        let refusal = self
-            .site_of(&target)
-            .and_then(|site| self.sites[site].robots.as_ref()?.admit(target.as_str()).err());
-        let reason =
-            refusal.map_or_else(|| format!("to {target}"), |refusal| format!("to {target}, but {refusal}"));
+        let refusal = self.site_of(&target).and_then(|site| {
+            self.sites[site]
+                .robots
+                .as_ref()?
+                .admit(target.as_str())
+                .err()
+        });
+        let reason = refusal.map_or_else(
+            || format!("to {target}"),
+            |refusal| format!("to {target}, but {refusal}"),
+        );
         let next = self.discover(target, route, Some(id), true);
         self.frontier[id].redirects_to = Some(next);
         let mut onward = std::iter::successors(Some(next), |&hop| self.frontier[hop].redirects_to)
             .take(usize::from(MOST_HOPS) + 1);
         match onward.any(|hop| hop == id) {
-            true => self.visit(id, Outcome::Failed, "bad-redirect", format!("a redirect loop, {reason}")),
+            true => self.visit(
+                id,
+                Outcome::Failed,
+                "bad-redirect",
+                format!("a redirect loop, {reason}"),
+            ),
             false => self.visit(id, Outcome::Redirected, code, reason),
         }
     }
@@ -260,12 +348,24 @@ impl Scheduler {
         &mut self,
         position: usize,
         id: Id,
-        Read { status, page, permissions, mut row, body }: Read,
+        Read {
+            status,
+            page,
+            permissions,
+            mut row,
+            body,
+        }: Read,
     ) -> (u16, Visit, Content) {
-        if let Some(refresh) =
-            page.refresh.as_ref().filter(|refresh| refresh.seconds == 0 && refresh.url != page.url)
+        if let Some(refresh) = page
+            .refresh
+            .as_ref()
+            .filter(|refresh| refresh.seconds == 0 && refresh.url != page.url)
         {
-            return (status, self.redirect(position, id, refresh.url.clone(), "refresh"), Content::Gone);
+            return (
+                status,
+                self.redirect(position, id, refresh.url.clone(), "refresh"),
+                Content::Gone,
+            );
         }
         let ignore_nofollow = self.options.ignore_robots && self.sites[position].is_seeded;
         row.links = self.discover_links(id, &page, permissions.follow, ignore_nofollow);
@@ -282,10 +382,20 @@ impl Scheduler {
             .iter()
             .map(ToString::to_string)
             .chain(canonical.map(|url| format!("its canonical address is {url}")));
-        let visit = self.visit(id, Outcome::Fetched, code, reasons.collect::<Vec<_>>().join("; "));
+        let visit = self.visit(
+            id,
+            Outcome::Fetched,
+            code,
+            reasons.collect::<Vec<_>>().join("; "),
+        );
         (
             status,
-            Visit { permissions: Some(permissions), page: Some(page), body, ..visit },
+            Visit {
+                permissions: Some(permissions),
+                page: Some(page),
+                body,
+                ..visit
+            },
             Content::New(Box::new(row)),
         )
     }

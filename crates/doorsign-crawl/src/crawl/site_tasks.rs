@@ -39,10 +39,14 @@ pub(super) async fn open(
     }
     let mut robots = source.robots(&root).await;
     for pause in ROBOTS_RETRIES {
-        let may_pass =
-            !matches!(robots.answer, Answer::Refused(_) | Answer::Failed(doorsign_gate::Error::LongWait(_)));
+        let may_pass = !matches!(
+            robots.answer,
+            Answer::Refused(_) | Answer::Failed(doorsign_gate::Error::LongWait(_))
+        );
         if let Some(failure) = robots.failure().filter(|_| may_pass) {
-            let _ = out.send(Message::Note(format!("{root}: {failure}; asking again"))).await;
+            let _ = out
+                .send(Message::Note(format!("{root}: {failure}; asking again")))
+                .await;
             tokio::time::sleep(pause).await;
             robots = source.robots(&root).await;
         }
@@ -70,23 +74,48 @@ pub(super) async fn read_sitemaps(
     loop {
         let step = walk.next_in_file();
         if !entries.is_empty() && (step.is_none() || entries.len() >= ENTRIES_PER_MESSAGE) {
-            let _ = out.send(Message::Listed(sitemap.clone(), std::mem::take(&mut entries))).await;
+            let _ = out
+                .send(Message::Listed(
+                    sitemap.clone(),
+                    std::mem::take(&mut entries),
+                ))
+                .await;
         }
-        let Some(step) = (if step.is_some() { step } else { walk.next().await }) else { break };
+        let Some(step) = (if step.is_some() {
+            step
+        } else {
+            walk.next().await
+        }) else {
+            break;
+        };
         let note = match &step {
             // A site that never promised a sitemap is not at fault for having none.
             // Nothing was learnt of this file, so it gets no finding, and the next run reads the sitemaps again.
             Step::Skipped(url, Trouble::Fetch(doorsign_gate::Error::Local(cause))) => {
-                let _ = out.send(Message::LocalFailure(format!("cannot ask for {url}: {cause}"))).await;
-                return drop(out.send(Message::SitemapsRead(position, Vec::new(), true)).await);
+                let _ = out
+                    .send(Message::LocalFailure(format!(
+                        "cannot ask for {url}: {cause}"
+                    )))
+                    .await;
+                return drop(
+                    out.send(Message::SitemapsRead(position, Vec::new(), true))
+                        .await,
+                );
             }
             Step::Skipped(_, trouble)
-                if guessed && !matches!(trouble, Trouble::Fetch(doorsign_gate::Error::LongWait(_))) =>
+                if guessed
+                    && !matches!(trouble, Trouble::Fetch(doorsign_gate::Error::LongWait(_))) =>
             {
-                return drop(out.send(Message::SitemapsRead(position, Vec::new(), false)).await);
+                return drop(
+                    out.send(Message::SitemapsRead(position, Vec::new(), false))
+                        .await,
+                );
             }
             Step::Fault(fault) if guessed && fault.kind.is_fatal() => {
-                return drop(out.send(Message::SitemapsRead(position, Vec::new(), false)).await);
+                return drop(
+                    out.send(Message::SitemapsRead(position, Vec::new(), false))
+                        .await,
+                );
             }
             Step::Opened { url, .. } => {
                 sitemap = url.as_str().into();
@@ -99,7 +128,8 @@ pub(super) async fn read_sitemaps(
             }
             Step::Fault(fault) => fault.kind.is_fatal().then(|| format!("{sitemap}, {fault}")),
             Step::Skipped(url, trouble) => {
-                is_cut_short |= matches!(trouble, Trouble::Fetch(doorsign_gate::Error::LongWait(_)));
+                is_cut_short |=
+                    matches!(trouble, Trouble::Fetch(doorsign_gate::Error::LongWait(_)));
                 Some(format!("the sitemap {url} is skipped: {trouble}"))
             }
         };
@@ -108,5 +138,11 @@ pub(super) async fn read_sitemaps(
         }
         linting.add(step, &source).await;
     }
-    let _ = out.send(Message::SitemapsRead(position, linting.finish(), is_cut_short)).await;
+    let _ = out
+        .send(Message::SitemapsRead(
+            position,
+            linting.finish(),
+            is_cut_short,
+        ))
+        .await;
 }

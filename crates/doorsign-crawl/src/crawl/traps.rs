@@ -10,8 +10,17 @@ const MOST_SEGMENTS: usize = 24;
 const MOST_VARIANTS: usize = 50;
 /// The longest chain of like URLs, each found on the one before: in a calendar, with a date, and otherwise.
 const LONGEST_CHAINS: [u32; 3] = [24, 120, 1000];
-const CALENDAR_WORDS: [&str; 9] =
-    ["calendar", "calendars", "cal", "event", "events", "agenda", "month", "date", "day"];
+const CALENDAR_WORDS: [&str; 9] = [
+    "calendar",
+    "calendars",
+    "cal",
+    "event",
+    "events",
+    "agenda",
+    "month",
+    "date",
+    "day",
+];
 const SEARCH_PARAMETERS: [&str; 12] = [
     "q",
     "s",
@@ -61,10 +70,12 @@ impl Traps {
         }
         if chain > LONGEST_CHAINS[0] {
             let target = url[url::Position::BeforePath..].to_ascii_lowercase();
-            let is_year =
-                |digits: &str| matches!(digits.len(), 4 | 6 | 8) && matches!(&digits[..2], "19" | "20");
+            let is_year = |digits: &str| {
+                matches!(digits.len(), 4 | 6 | 8) && matches!(&digits[..2], "19" | "20")
+            };
             if has_word(&target, &CALENDAR_WORDS)
-                || chain > LONGEST_CHAINS[1] && target.split(|c: char| !c.is_ascii_digit()).any(is_year)
+                || chain > LONGEST_CHAINS[1]
+                    && target.split(|c: char| !c.is_ascii_digit()).any(is_year)
             {
                 return Some("an endless calendar");
             }
@@ -72,19 +83,27 @@ impl Traps {
         if chain > LONGEST_CHAINS[2] {
             return Some("an endless chain of numbered pages");
         }
-        let mut pairs: Vec<(&str, &str)> =
-            url.query()?.split('&').map(|pair| pair.split_once('=').unwrap_or((pair, ""))).collect();
+        let mut pairs: Vec<(&str, &str)> = url
+            .query()?
+            .split('&')
+            .map(|pair| pair.split_once('=').unwrap_or((pair, "")))
+            .collect();
         // Some sites route every page through `?q=a/path`.
         let searches = |(name, value): &(&str, &str)| {
-            !value.contains('/') && SEARCH_PARAMETERS.iter().any(|known| name.eq_ignore_ascii_case(known))
+            !value.contains('/')
+                && SEARCH_PARAMETERS
+                    .iter()
+                    .any(|known| name.eq_ignore_ascii_case(known))
         };
         let is_search = has_word(url.path(), &["search"]) || pairs.iter().any(searches);
         if !is_search && pairs.len() == 1 {
             return None;
         }
         pairs.iter_mut().for_each(|(_, value)| *value = "");
-        let (searches, combinations) =
-            self.variants.entry(url[..url::Position::AfterPath].to_owned()).or_default();
+        let (searches, combinations) = self
+            .variants
+            .entry(url[..url::Position::AfterPath].to_owned())
+            .or_default();
         *searches += usize::from(is_search);
         let combination = self.hasher.hash_one(pairs);
         if combinations.len() >= MOST_VARIANTS && !combinations.contains(&combination) {

@@ -38,11 +38,20 @@ pub(super) struct Read {
 }
 
 fn header<'a>(headers: &'a [(String, String)], name: &str) -> Option<&'a str> {
-    headers.iter().find(|(own, _)| own == name).map(|(_, value)| &**value)
+    headers
+        .iter()
+        .find(|(own, _)| own == name)
+        .map(|(_, value)| &**value)
 }
 
 fn media_type(headers: &[(String, String)]) -> Option<String> {
-    Some(header(headers, "content-type")?.split([';', ',']).next()?.trim().to_ascii_lowercase())
+    Some(
+        header(headers, "content-type")?
+            .split([';', ','])
+            .next()?
+            .trim()
+            .to_ascii_lowercase(),
+    )
 }
 
 impl Job {
@@ -50,7 +59,15 @@ impl Job {
     pub async fn run(mut self, source: &Source) -> (Answer, Arc<Robots>) {
         let mut fetched = self.fetch(source).await;
         self.robots = source.robots(&self.url).await;
-        if let (Ok(Fetched { status: 304, headers, .. }), Some(earlier)) = (&fetched, self.earlier.take()) {
+        if let (
+            Ok(Fetched {
+                status: 304,
+                headers,
+                ..
+            }),
+            Some(earlier),
+        ) = (&fetched, self.earlier.take())
+        {
             // A server may leave X-Robots-Tag out of a 304, so its absence proves nothing.
             let outer = outer_directives(&self.page(headers, b"", source));
             let in_robots_txt = |directives: &str| directives.contains("robots.txt");
@@ -63,39 +80,65 @@ impl Job {
         }
         let answer = match fetched {
             Err(error) => Answer::Failed(error),
-            Ok(Fetched { status, redirect: Some(target), .. }) => Answer::Redirect(status, target),
+            Ok(Fetched {
+                status,
+                redirect: Some(target),
+                ..
+            }) => Answer::Redirect(status, target),
             Ok(fetched) if fetched.body.len() > MAX_PAGE_BYTES => Answer::TooLarge(fetched.status),
-            Ok(fetched @ Fetched { status: 200..300, .. }) => {
-                Answer::Page(Box::new(self.read(fetched, source)))
-            }
+            Ok(
+                fetched @ Fetched {
+                    status: 200..300, ..
+                },
+            ) => Answer::Page(Box::new(self.read(fetched, source))),
             Ok(fetched) => Answer::Status(fetched.status),
         };
         (answer, self.robots)
     }
 
     async fn fetch(&self, source: &Source) -> Result<Fetched, Error> {
-        let (etag, last_modified) = self
-            .earlier
-            .as_ref()
-            .map_or((None, None), |earlier| (earlier.etag.as_deref(), earlier.last_modified.as_deref()));
+        let (etag, last_modified) = self.earlier.as_ref().map_or((None, None), |earlier| {
+            (earlier.etag.as_deref(), earlier.last_modified.as_deref())
+        });
         let is_text = |headers: &[_]| {
             matches!(
                 media_type(headers).as_deref(),
                 None | Some("" | "text/html" | "application/xhtml+xml" | "text/plain")
             )
         };
-        let ask = Ask { ignore_robots: self.ignore_robots, etag, last_modified };
-        source.fetch(&self.url, ask, |status, headers| (200..300).contains(&status) && is_text(headers)).await
+        let ask = Ask {
+            ignore_robots: self.ignore_robots,
+            etag,
+            last_modified,
+        };
+        source
+            .fetch(&self.url, ask, |status, headers| {
+                (200..300).contains(&status) && is_text(headers)
+            })
+            .await
     }
 
     fn page(&self, headers: &[(String, String)], body: &[u8], source: &Source) -> Page {
-        let mut page =
-            Page::read(&self.url, headers.iter().map(|(name, value)| (name, value)), body, self.parts);
+        let mut page = Page::read(
+            &self.url,
+            headers.iter().map(|(name, value)| (name, value)),
+            body,
+            self.parts,
+        );
         page.add_robots_txt(&self.robots.rules, source.agent());
         page
     }
 
-    fn read(&self, Fetched { status, headers, body, .. }: Fetched, source: &Source) -> Read {
+    fn read(
+        &self,
+        Fetched {
+            status,
+            headers,
+            body,
+            ..
+        }: Fetched,
+        source: &Source,
+    ) -> Read {
         let (mut page, now) = (self.page(&headers, &body, source), Timestamp::now());
         if !page.is_html && self.parts.text {
             page.set_plain_text(&body);

@@ -22,7 +22,13 @@ pub(super) fn spaced(text: &str) -> Cow<'_, str> {
         return text.into();
     }
     text.chars()
-        .flat_map(|c| [is_unspaced(c).then_some(' '), Some(c), is_unspaced(c).then_some(' ')])
+        .flat_map(|c| {
+            [
+                is_unspaced(c).then_some(' '),
+                Some(c),
+                is_unspaced(c).then_some(' '),
+            ]
+        })
         .flatten()
         .collect()
 }
@@ -30,19 +36,28 @@ pub(super) fn spaced(text: &str) -> Cow<'_, str> {
 impl Query {
     /// `None` if there is no word in it.
     pub fn parse(text: &str) -> Option<Self> {
-        let terms = text.split('"').enumerate().flat_map(|(position, part)| match position % 2 {
-            0 => part.split_whitespace().collect(),
-            _ => vec![part],
-        });
-        let terms: Vec<&str> =
-            terms.filter(|term| term.contains(char::is_alphanumeric)).take(MOST_TERMS).collect();
+        let terms = text
+            .split('"')
+            .enumerate()
+            .flat_map(|(position, part)| match position % 2 {
+                0 => part.split_whitespace().collect(),
+                _ => vec![part],
+            });
+        let terms: Vec<&str> = terms
+            .filter(|term| term.contains(char::is_alphanumeric))
+            .take(MOST_TERMS)
+            .collect();
         let words = terms
             .iter()
             .flat_map(|term| term.split(|c: char| !c.is_alphanumeric()))
             .filter(|word| !word.is_empty());
-        let quoted: Vec<String> =
-            terms.iter().map(|term| format!("\"{}\"", spaced(term).replace('\0', " "))).collect();
-        (!terms.is_empty())
-            .then(|| Self { expression: quoted.join(" "), words: words.map(str::to_lowercase).collect() })
+        let quoted: Vec<String> = terms
+            .iter()
+            .map(|term| format!("\"{}\"", spaced(term).replace('\0', " ")))
+            .collect();
+        (!terms.is_empty()).then(|| Self {
+            expression: quoted.join(" "),
+            words: words.map(str::to_lowercase).collect(),
+        })
     }
 }

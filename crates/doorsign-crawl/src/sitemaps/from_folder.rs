@@ -48,10 +48,17 @@ impl Folder {
         let mut candidates = Vec::new();
         for (url, file) in &pages {
             let body = read_limited(file, MAX_PAGE_BYTES)?;
-            let mut page = Page::read(url, [("Content-Type", media_type(file))], &body, Parts::DIRECTIVES);
+            let mut page = Page::read(
+                url,
+                [("Content-Type", media_type(file))],
+                &body,
+                Parts::DIRECTIVES,
+            );
             page.add_robots_txt(&self.robots.rules, &self.agent);
             // A page may prefer another spelling of its own address, such as /about for about.html.
-            let own_canonical = page.canonical().filter(|canonical| self.is_address_of(canonical, file));
+            let own_canonical = page
+                .canonical()
+                .filter(|canonical| self.is_address_of(canonical, file));
             let address = own_canonical.unwrap_or(url);
             let exclusion = if error_pages.contains(self.relative_path(url)) {
                 Some(Exclusion::ErrorPage)
@@ -66,7 +73,9 @@ impl Folder {
     }
 
     fn relative_path<'a>(&self, url: &'a Url) -> &'a str {
-        url.path().strip_prefix(self.base.path()).unwrap_or_default()
+        url.path()
+            .strip_prefix(self.base.path())
+            .unwrap_or_default()
     }
 
     /// Hosts differ on the final slash, so `/b` and `/b/` both count unless another file is served there.
@@ -89,10 +98,13 @@ impl Folder {
         if !page.permissions(&self.agent, Some(Timestamp::now())).index {
             return Some(Exclusion::Noindex);
         }
-        let redirects =
-            page.refresh.as_ref().is_some_and(|refresh| refresh.seconds == 0 && refresh.url != *address);
-        let is_copy =
-            page.canonical().is_some_and(|other| other.origin() == address.origin() && other != address);
+        let redirects = page
+            .refresh
+            .as_ref()
+            .is_some_and(|refresh| refresh.seconds == 0 && refresh.url != *address);
+        let is_copy = page
+            .canonical()
+            .is_some_and(|other| other.origin() == address.origin() && other != address);
         (redirects || is_copy).then_some(Exclusion::StandsForAnother)
     }
 }

@@ -12,13 +12,14 @@ use crate::Source;
 
 /// The finding on how a robots.txt was served, if there is one.
 pub fn lint_served_robots(robots: &Robots, options: &Options) -> Option<Finding> {
-    let kind = robots
-        .exchanges
-        .last()
-        .map_or(Some("text/plain"), |last| last.headers.get(CONTENT_TYPE)?.to_str().ok());
+    let kind = robots.exchanges.last().map_or(Some("text/plain"), |last| {
+        last.headers.get(CONTENT_TYPE)?.to_str().ok()
+    });
     match &robots.answer {
         Answer::Status(status) => lint_served(Ok((*status, kind)), options),
-        Answer::Failed(error) | Answer::Refused(error) => lint_served(Err(error.to_string()), options),
+        Answer::Failed(error) | Answer::Refused(error) => {
+            lint_served(Err(error.to_string()), options)
+        }
     }
 }
 
@@ -32,7 +33,11 @@ pub struct Linting {
 impl Linting {
     /// Starts with no files.
     pub fn new(options: Options) -> Self {
-        Self { options, open: None, done: Vec::new() }
+        Self {
+            options,
+            open: None,
+            done: Vec::new(),
+        }
     }
 
     /// Takes the walk's next step.
@@ -42,7 +47,13 @@ impl Linting {
                 self.close();
                 let mut context = SitemapContext::default();
                 if scope.contains(url.as_str()) {
-                    context.rules = Some(source.robots(&url).await.file.rules(&Agent::new("Googlebot")));
+                    context.rules = Some(
+                        source
+                            .robots(&url)
+                            .await
+                            .file
+                            .rules(&Agent::new("Googlebot")),
+                    );
                 }
                 (context.scope, context.now) = (Some((*scope).clone()), Some(Timestamp::now()));
                 self.open = Some((url, depth, SitemapLinter::new(context)));
@@ -66,7 +77,11 @@ impl Linting {
     }
 
     fn close(&mut self) {
-        self.done.extend(self.open.take().map(|(url, _, linter)| (url, linter.finish(&self.options))));
+        self.done.extend(
+            self.open
+                .take()
+                .map(|(url, _, linter)| (url, linter.finish(&self.options))),
+        );
     }
 
     /// Each file with its findings.

@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use doorsign::sitemap::is_language;
 
 /// The statuses for which hosts and site generators keep a page. 200 is a single-page app's fallback.
-const STATUS_NAMES: [&str; 13] =
-    ["200", "400", "401", "403", "404", "40x", "410", "429", "500", "502", "503", "504", "50x"];
+const STATUS_NAMES: [&str; 13] = [
+    "200", "400", "401", "403", "404", "40x", "410", "429", "500", "502", "503", "504", "50x",
+];
 const NOT_FOUND_NAMES: [&str; 3] = ["not-found", "not_found", "_not-found"];
 /// How the files start by which Google, Yandex, Naver and Pinterest check who owns a site. A token follows.
 const VERIFICATION_PREFIXES: [&str; 4] = ["google", "yandex_", "naver", "pinterest-"];
@@ -40,7 +41,11 @@ impl<'a> ErrorPages<'a> {
     /// `paths` are those of all the site's pages, relative to its base.
     pub fn among(paths: impl Iterator<Item = &'a str>) -> Self {
         let others = paths.map(PageName::of).filter(|page| !page.is_status());
-        Self { numbered: others.filter_map(|page| Some((page.folder, page.name.parse().ok()?))).collect() }
+        Self {
+            numbered: others
+                .filter_map(|page| Some((page.folder, page.name.parse().ok()?)))
+                .collect(),
+        }
     }
 
     pub fn contains(&self, path: &str) -> bool {
@@ -61,7 +66,9 @@ impl<'a> ErrorPages<'a> {
 
     /// Whether its neighbours are there too, as in a folder where `500` follows `499`.
     fn is_in_a_series(&self, page: &PageName) -> bool {
-        let Ok(status) = page.name.parse::<u64>() else { return false };
+        let Ok(status) = page.name.parse::<u64>() else {
+            return false;
+        };
         (status - 3..=status + 3).any(|number| self.numbered.contains(&(page.folder, number)))
     }
 }
@@ -75,15 +82,22 @@ fn is_for_error_pages(folder: &str) -> bool {
 
 /// Whether a file proves to a search console who owns the site.
 pub(super) fn is_verification_file(path: &str, body: &[u8]) -> bool {
-    if body.trim_ascii_start().starts_with(b"google-site-verification:") {
+    if body
+        .trim_ascii_start()
+        .starts_with(b"google-site-verification:")
+    {
         return true;
     }
     let page = PageName::of(path);
-    let mut tokens = VERIFICATION_PREFIXES.iter().filter_map(|prefix| page.name.strip_prefix(prefix));
+    let mut tokens = VERIFICATION_PREFIXES
+        .iter()
+        .filter_map(|prefix| page.name.strip_prefix(prefix));
     page.folder.is_empty() && (page.name.starts_with("baidu_verify_") || tokens.any(is_token))
 }
 
 /// A word such as `faced` is hexadecimal too, so a token must hold a digit.
 fn is_token(text: &str) -> bool {
-    text.len() >= 5 && text.bytes().all(|byte| byte.is_ascii_hexdigit()) && text.contains(char::is_numeric)
+    text.len() >= 5
+        && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+        && text.contains(char::is_numeric)
 }

@@ -83,7 +83,14 @@ pub struct Walk {
 impl Walk {
     /// A walk with nothing to read yet.
     pub fn new(source: Source) -> Self {
-        Self { source, lifted: None, queue: VecDeque::new(), seen: HashSet::new(), open: None, skipped: None }
+        Self {
+            source,
+            lifted: None,
+            queue: VecDeque::new(),
+            seen: HashSet::new(),
+            open: None,
+            skipped: None,
+        }
     }
 
     /// For one's own site: reads the sitemaps on this URL's origin even if robots.txt forbids it.
@@ -95,8 +102,11 @@ impl Walk {
     pub async fn add_named(&mut self, site: &Url) -> bool {
         let robots = self.source.robots(site).await;
         // When robots.txt redirects to the site's https or www twin, that is where the pages are.
-        let home =
-            robots.exchanges.last().map(|last| &last.url).filter(|home| crate::twins::are_twins(home, site));
+        let home = robots
+            .exchanges
+            .last()
+            .map(|last| &last.url)
+            .filter(|home| crate::twins::are_twins(home, site));
         let scope = Arc::new(Scope::of_site(home.unwrap_or(site)));
         for url in robots
             .file
@@ -104,7 +114,11 @@ impl Walk {
             .iter()
             .filter_map(|named| parse_url(robots.url.join(named).ok()?.as_str()).ok())
         {
-            self.enqueue(Pending { url, scope: Some(scope.clone()), depth: 0 });
+            self.enqueue(Pending {
+                url,
+                scope: Some(scope.clone()),
+                depth: 0,
+            });
         }
         !self.queue.is_empty()
     }
@@ -113,8 +127,16 @@ impl Walk {
     pub async fn add(&mut self, url: &Url) {
         let is_site = is_sites_own(url);
         if !is_site || !self.add_named(url).await {
-            let url = url.join("/sitemap.xml").ok().filter(|_| is_site).unwrap_or_else(|| url.clone());
-            self.enqueue(Pending { url, scope: None, depth: 0 });
+            let url = url
+                .join("/sitemap.xml")
+                .ok()
+                .filter(|_| is_site)
+                .unwrap_or_else(|| url.clone());
+            self.enqueue(Pending {
+                url,
+                scope: None,
+                depth: 0,
+            });
         }
     }
 
@@ -151,8 +173,9 @@ impl Walk {
             Item::Fault(fault) => Step::Fault(fault),
             Item::Sitemap(entry) => {
                 let (scope, depth) = (open.scope.clone(), open.depth + 1);
-                self.skipped =
-                    parse_url(&entry.loc).ok().and_then(|url| self.enqueue(Pending { url, scope, depth }));
+                self.skipped = parse_url(&entry.loc)
+                    .ok()
+                    .and_then(|url| self.enqueue(Pending { url, scope, depth }));
                 Step::Sitemap(entry)
             }
         })
@@ -182,13 +205,25 @@ impl Walk {
         let scope = match &pending.scope {
             Some(scope) => Some(scope.clone()),
             None => {
-                let named = self.source.robots(&url).await.file.sitemaps().contains(&url.to_string());
+                let named = self
+                    .source
+                    .robots(&url)
+                    .await
+                    .file
+                    .sitemaps()
+                    .contains(&url.to_string());
                 named.then(|| Arc::new(Scope::of_site(&url)))
             }
         };
-        let own_scope = scope.clone().unwrap_or_else(|| Arc::new(Scope::of_sitemap(&url)));
+        let own_scope = scope
+            .clone()
+            .unwrap_or_else(|| Arc::new(Scope::of_sitemap(&url)));
         let (step, pending) = (
-            Step::Opened { url: url.clone(), scope: own_scope, depth: pending.depth },
+            Step::Opened {
+                url: url.clone(),
+                scope: own_scope,
+                depth: pending.depth,
+            },
             Pending { scope, ..pending },
         );
         self.open = Some((pending, Reader::new(body, Some(url))));

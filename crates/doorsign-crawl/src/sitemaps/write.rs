@@ -51,7 +51,8 @@ impl SitemapSet {
                 Err(cause) => return Ok(Err(cause)),
             },
         };
-        self.files.extend(full.map(|file| stage(&self.folder, &file)).transpose()?);
+        self.files
+            .extend(full.map(|file| stage(&self.folder, &file)).transpose()?);
         self.seen.insert(url.to_string());
         Ok(Ok(url))
     }
@@ -59,7 +60,9 @@ impl SitemapSet {
     /// Replaces the old files, the index last. With no entries it fails, and leaves them.
     pub fn commit(mut self) -> io::Result<Written> {
         if self.seen.is_empty() {
-            return Err(io::Error::other("there are no URLs to write, so nothing was written"));
+            return Err(io::Error::other(
+                "there are no URLs to write, so nothing was written",
+            ));
         }
         let folder_url = self.writer.url_of("");
         let last = self.writer.finish();
@@ -79,7 +82,12 @@ impl SitemapSet {
                 .find(|part| part.exists())
         };
         let stale = (files.len()..).map_while(part).collect();
-        Ok(Written { stale, files, urls: self.seen.len(), address })
+        Ok(Written {
+            stale,
+            files,
+            urls: self.seen.len(),
+            address,
+        })
     }
 }
 

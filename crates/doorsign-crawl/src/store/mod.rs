@@ -33,15 +33,24 @@ pub(crate) struct Store {
 
 /// Keeps a second crawl out. The system releases it however the process ends.
 #[derive(Debug)]
-struct Lock(PathBuf, #[expect(dead_code, reason = "held for its lock")] File);
+struct Lock(
+    PathBuf,
+    #[expect(dead_code, reason = "held for its lock")] File,
+);
 
 impl Lock {
     fn take(database: &Path) -> Result<Self, CrawlError> {
         let path = beside(database, "-lock");
-        let file =
-            File::options().append(true).create(true).open(&path).map_err(naming(database, "write"))?;
+        let file = File::options()
+            .append(true)
+            .create(true)
+            .open(&path)
+            .map_err(naming(database, "write"))?;
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            return Err(CrawlError::Refused(format!("another crawl is writing to {}", database.display())));
+            return Err(CrawlError::Refused(format!(
+                "another crawl is writing to {}",
+                database.display()
+            )));
         }
         Ok(Self(path, file))
     }
@@ -106,30 +115,46 @@ impl Store {
         connection.execute_batch(
             "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = OFF; PRAGMA cache_size = -16384",
         )?;
-        Ok(Self { connection, lock: None })
+        Ok(Self {
+            connection,
+            lock: None,
+        })
     }
 
     /// Opens or creates the database, for one crawl at a time.
     pub fn for_crawl(path: &Path, agent: &Agent) -> Result<Self, CrawlError> {
         let lock = Lock::take(path)?;
-        if std::fs::metadata(path)
-            .map_or_else(|error| error.kind() == ErrorKind::NotFound, |file| file.len() == 0)
-        {
+        if std::fs::metadata(path).map_or_else(
+            |error| error.kind() == ErrorKind::NotFound,
+            |file| file.len() == 0,
+        ) {
             // SQLite would replay a deleted database's log into the new one.
-            ["-wal", "-shm"].iter().for_each(|suffix| drop(std::fs::remove_file(beside(path, suffix))));
+            ["-wal", "-shm"]
+                .iter()
+                .for_each(|suffix| drop(std::fs::remove_file(beside(path, suffix))));
             // Made whole and then put in place, so that a kill cannot leave a file that is neither empty nor ours.
-            let image = Self::in_memory(agent)?.connection.serialize("main")?.to_vec();
+            let image = Self::in_memory(agent)?
+                .connection
+                .serialize("main")?
+                .to_vec();
             doorsign_files::write_atomically(path, &image)?;
         }
-        let store = Self { lock: Some(lock), ..Self::open(path)? };
-        let stored: String = store.connection.query_row("SELECT agent FROM crawl", [], |row| row.get(0))?;
+        let store = Self {
+            lock: Some(lock),
+            ..Self::open(path)?
+        };
+        let stored: String = store
+            .connection
+            .query_row("SELECT agent FROM crawl", [], |row| row.get(0))?;
         if !stored.eq_ignore_ascii_case(agent.name()) {
             return Err(CrawlError::Refused(format!(
                 "{} holds a crawl made as {stored}; crawl as that robot, or into another file",
                 path.display()
             )));
         }
-        store.connection.execute_batch("PRAGMA journal_mode = WAL")?;
+        store
+            .connection
+            .execute_batch("PRAGMA journal_mode = WAL")?;
         Ok(store)
     }
 
@@ -140,6 +165,9 @@ impl Store {
         ))?;
         connection.execute_batch(include_str!("schema.sql"))?;
         connection.execute("INSERT INTO crawl (agent) VALUES (?)", [agent.name()])?;
-        Ok(Self { connection, lock: None })
+        Ok(Self {
+            connection,
+            lock: None,
+        })
     }
 }

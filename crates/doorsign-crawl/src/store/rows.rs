@@ -78,8 +78,14 @@ pub(crate) struct Signs {
 }
 
 pub(crate) fn outer_directives(page: &Page) -> String {
-    let outer = page.directives.iter().filter(|directive| directive.source != Source::Markup);
-    outer.map(Directive::to_string).collect::<Vec<_>>().join("\n")
+    let outer = page
+        .directives
+        .iter()
+        .filter(|directive| directive.source != Source::Markup);
+    outer
+        .map(Directive::to_string)
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 impl PageRow {
@@ -88,17 +94,27 @@ impl PageRow {
             let place = [(Source::Header, "header"), (Source::Markup, "meta")]
                 .into_iter()
                 .find(|(source, _)| *source == directive.source)?;
-            Some((place.1.to_owned(), directive.agent.clone(), directive.text.clone()))
+            Some((
+                place.1.to_owned(),
+                directive.agent.clone(),
+                directive.text.clone(),
+            ))
         };
-        let needed = page
-            .resources
-            .iter()
-            .filter(|resource| matches!(resource.kind, ResourceKind::StyleSheet | ResourceKind::Script));
+        let needed = page.resources.iter().filter(|resource| {
+            matches!(
+                resource.kind,
+                ResourceKind::StyleSheet | ResourceKind::Script
+            )
+        });
         let mut usage = Usage::default();
         page.add_usage(agent, &mut usage);
         let signs = Signs {
             directives: page.directives.iter().filter_map(directive).collect(),
-            canonicals: page.canonicals.iter().map(|canonical| canonical.url.to_string()).collect(),
+            canonicals: page
+                .canonicals
+                .iter()
+                .map(|canonical| canonical.url.to_string())
+                .collect(),
             hreflang: page
                 .alternates
                 .iter()
@@ -107,7 +123,13 @@ impl PageRow {
             resources: needed.map(|resource| resource.url.to_string()).collect(),
             usage: usage
                 .signals()
-                .map(|signal| (signal.what.name().to_owned(), signal.allowed, signal.source.clone()))
+                .map(|signal| {
+                    (
+                        signal.what.name().to_owned(),
+                        signal.allowed,
+                        signal.source.clone(),
+                    )
+                })
                 .collect(),
         };
         let signs = serde_json::to_string(&signs).expect("plain data");

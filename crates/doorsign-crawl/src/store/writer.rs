@@ -47,19 +47,29 @@ fn transaction(
     mut more: impl FnMut() -> Option<Vec<Write>>,
 ) -> Result<Vec<Event>> {
     let (mut events, mut batch, started) = (Vec::new(), Some(first), Instant::now());
-    connection.map(|connection| connection.execute_batch("BEGIN IMMEDIATE")).transpose()?;
+    connection
+        .map(|connection| connection.execute_batch("BEGIN IMMEDIATE"))
+        .transpose()?;
     while let Some(writes) = batch {
         for write in writes {
-            connection.map(|connection| Writer(connection).apply(&write)).transpose()?;
+            connection
+                .map(|connection| Writer(connection).apply(&write))
+                .transpose()?;
             match write {
-                Write::Settled(_, visit, ..) | Write::Postponed(_, visit) => events.push(Event::Visit(visit)),
+                Write::Settled(_, visit, ..) | Write::Postponed(_, visit) => {
+                    events.push(Event::Visit(visit))
+                }
                 Write::Event(event) => events.push(event),
                 _ => {}
             }
         }
-        batch = (started.elapsed() < LONGEST_TRANSACTION).then(&mut more).flatten();
+        batch = (started.elapsed() < LONGEST_TRANSACTION)
+            .then(&mut more)
+            .flatten();
     }
-    connection.map(|connection| connection.execute_batch("COMMIT")).transpose()?;
+    connection
+        .map(|connection| connection.execute_batch("COMMIT"))
+        .transpose()?;
     Ok(events)
 }
 
@@ -71,7 +81,10 @@ impl Writer<'_> {
     }
 
     fn site(&self, root: &Url, assignments: &str, values: &[&dyn rusqlite::ToSql]) -> Result<()> {
-        self.run("INSERT OR IGNORE INTO sites (root) VALUES (?)", [root.as_str()])?;
+        self.run(
+            "INSERT OR IGNORE INTO sites (root) VALUES (?)",
+            [root.as_str()],
+        )?;
         self.0
             .execute(
                 &format!("UPDATE sites SET {assignments} WHERE root = ?"),
@@ -168,9 +181,13 @@ impl Writer<'_> {
     }
 
     fn page(&self, id: Id, visit: &Visit, row: &PageRow) -> Result<()> {
-        let (Some(page), Some(may)) = (&visit.page, &visit.permissions) else { return Ok(()) };
-        let [links, nofollow_links] =
-            row.links.each_ref().map(|ids| serde_json::to_string(ids).expect("plain data"));
+        let (Some(page), Some(may)) = (&visit.page, &visit.permissions) else {
+            return Ok(());
+        };
+        let [links, nofollow_links] = row
+            .links
+            .each_ref()
+            .map(|ids| serde_json::to_string(ids).expect("plain data"));
         let (expiry, revisit) = (
             may.unavailable_after.map(Timestamp::as_second),
             may.revisit_after.map(|period| period.as_secs() as i64),
@@ -197,7 +214,9 @@ impl Writer<'_> {
                 nofollow_links,
             ],
         )?;
-        if !may.index || visit.allowed == Some(false) || page.text.content.is_empty() && page.title.is_none()
+        if !may.index
+            || visit.allowed == Some(false)
+            || page.text.content.is_empty() && page.title.is_none()
         {
             return self.run("DELETE FROM texts WHERE page = ?", [id]);
         }

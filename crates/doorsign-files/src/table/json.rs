@@ -58,6 +58,7 @@ pub(super) fn field<'a>(object: &'a [u8], name: &str) -> Result<Cow<'a, str>, St
 }
 
 pub(super) fn names(object: &[u8]) -> Option<Vec<String>> {
-    let object: std::collections::BTreeMap<String, &RawValue> = serde_json::from_slice(object).ok()?;
+    let object: std::collections::BTreeMap<String, &RawValue> =
+        serde_json::from_slice(object).ok()?;
     Some(object.into_keys().collect())
 }

@@ -48,11 +48,15 @@ impl Source {
             return Err(self.error(io::Error::other(cause)));
         }
         let read = if held > BLOCK_BYTES {
-            self.input.by_ref().take(held as u64).read_to_end(&mut self.pending)
+            self.input
+                .by_ref()
+                .take(held as u64)
+                .read_to_end(&mut self.pending)
         } else {
             self.pending.resize(held + BLOCK_BYTES, 0);
             let read = self.input.read(&mut self.pending[held..]);
-            self.pending.truncate(held + read.as_ref().map_or(0, |read| *read));
+            self.pending
+                .truncate(held + read.as_ref().map_or(0, |read| *read));
             read
         };
         match read {
@@ -79,22 +83,46 @@ impl Table {
 
     /// Opens a file of lines, such as a log, with no look for a header. Read it through [`Block::bytes`].
     pub fn of_lines(path: &Path) -> io::Result<Self> {
-        let source =
-            Source { name: display_name(path), input: open_text(path)?, pending: Vec::new(), ended: false };
-        Ok(Self { source, layout: Layout::plain(), line: 1 })
+        let source = Source {
+            name: display_name(path),
+            input: open_text(path)?,
+            pending: Vec::new(),
+            ended: false,
+        };
+        Ok(Self {
+            source,
+            layout: Layout::plain(),
+            line: 1,
+        })
     }
 
-    fn new(name: String, input: Input, names: &[&str], header_is_optional: bool) -> io::Result<Self> {
-        let mut source = Source { name, input, pending: Vec::new(), ended: false };
+    fn new(
+        name: String,
+        input: Input,
+        names: &[&str],
+        header_is_optional: bool,
+    ) -> io::Result<Self> {
+        let mut source = Source {
+            name,
+            input,
+            pending: Vec::new(),
+            ended: false,
+        };
         let layout = loop {
             source.read_more()?;
             match Layout::detect(&source.pending, source.ended, names, header_is_optional) {
-                Some(layout) => break layout.map_err(|cause| source.error(io::Error::other(cause)))?,
+                Some(layout) => {
+                    break layout.map_err(|cause| source.error(io::Error::other(cause)))?;
+                }
                 None => continue,
             }
         };
         source.pending.drain(..layout.preamble.len());
-        Ok(Self { source, line: 1 + split::count_lines(&layout.preamble), layout })
+        Ok(Self {
+            source,
+            line: 1 + split::count_lines(&layout.preamble),
+            layout,
+        })
     }
 
     /// Says what quotes mean in the rows, in place of [`Quoting::Detect`].
@@ -121,8 +149,10 @@ impl Table {
             let whole = whole.map_err(|split::AmbiguousQuotes| self.ambiguous_quotes())?;
             if whole > 0 {
                 let rest = self.source.pending.split_off(whole);
-                let block =
-                    Block { bytes: std::mem::replace(&mut self.source.pending, rest), first_line: self.line };
+                let block = Block {
+                    bytes: std::mem::replace(&mut self.source.pending, rest),
+                    first_line: self.line,
+                };
                 self.line += split::count_lines(&block.bytes);
                 return Ok(Some(block));
             }

@@ -18,19 +18,24 @@ pub(super) fn cells(text: &[u8], separator: u8) -> Vec<Vec<u8>> {
     READERS.with_borrow_mut(|readers| {
         read_cells(
             text,
-            readers.entry(separator).or_insert_with(|| ReaderBuilder::new().delimiter(separator).build()),
+            readers
+                .entry(separator)
+                .or_insert_with(|| ReaderBuilder::new().delimiter(separator).build()),
         )
     })
 }
 
 fn read_cells(text: &[u8], reader: &mut Reader) -> Vec<Vec<u8>> {
     reader.reset();
-    let (mut cells, mut buffer, mut rest, mut filled) = (Vec::new(), vec![0; text.len() + 1], text, 0);
+    let (mut cells, mut buffer, mut rest, mut filled) =
+        (Vec::new(), vec![0; text.len() + 1], text, 0);
     loop {
         let (result, read, written) = reader.read_field(rest, &mut buffer[filled..]);
         (rest, filled) = (&rest[read..], filled + written);
         match result {
-            ReadFieldResult::Field { .. } => cells.push(buffer[..std::mem::take(&mut filled)].to_vec()),
+            ReadFieldResult::Field { .. } => {
+                cells.push(buffer[..std::mem::take(&mut filled)].to_vec())
+            }
             ReadFieldResult::InputEmpty => {}
             ReadFieldResult::End | ReadFieldResult::OutputFull => return cells,
         }
@@ -61,14 +66,24 @@ impl Block {
         let all = std::iter::from_fn(move || {
             let end = first_row(rest, layout, true)?;
             let quoted = uses_quotes(&rest[..end.text], layout);
-            let row = Row { raw: &rest[..end.next], end: end.text, line, quoted, layout };
-            line += if end.has_several_lines { count_lines(row.raw) } else { 1 };
+            let row = Row {
+                raw: &rest[..end.next],
+                end: end.text,
+                line,
+                quoted,
+                layout,
+            };
+            line += if end.has_several_lines {
+                count_lines(row.raw)
+            } else {
+                1
+            };
             rest = &rest[end.next..];
             Some(row)
         });
         all.filter(|row| {
-            let is_comment =
-                !matches!(layout.form, Form::Separated(_)) && row.text().trim_ascii_start().starts_with(b"#");
+            let is_comment = !matches!(layout.form, Form::Separated(_))
+                && row.text().trim_ascii_start().starts_with(b"#");
             !is_blank(row.text()) && !is_comment
         })
     }
@@ -77,7 +92,9 @@ impl Block {
 /// Whether a row has quotes that are CSV's, and not just text.
 #[inline]
 fn uses_quotes(text: &[u8], layout: &Layout) -> bool {
-    let Some(separator) = layout.quoted_separator() else { return false };
+    let Some(separator) = layout.quoted_separator() else {
+        return false;
+    };
     if memchr::memchr(b'"', text).is_none() {
         return false;
     }
@@ -94,7 +111,8 @@ fn without_comment(line: &[u8]) -> Result<&[u8], String> {
             [b'#', ..] => return Ok(&line[..blank]),
             rest if rest.starts_with(b"http://") || rest.starts_with(b"https://") => {
                 return Err(
-                    "the line holds more than one URL, or other words first; give each URL a line".to_owned()
+                    "the line holds more than one URL, or other words first; give each URL a line"
+                        .to_owned(),
                 );
             }
             _ => {}
@@ -107,7 +125,9 @@ fn without_comment(line: &[u8]) -> Result<&[u8], String> {
 #[inline]
 fn unquoted(cell: &str) -> &str {
     let cell = cell.trim();
-    cell.strip_prefix(['"', '“']).and_then(|rest| rest.strip_suffix(['"', '”'])).unwrap_or(cell)
+    cell.strip_prefix(['"', '“'])
+        .and_then(|rest| rest.strip_suffix(['"', '”']))
+        .unwrap_or(cell)
 }
 
 /// Spreadsheets write an empty row as its separators.
@@ -156,7 +176,10 @@ impl<'a> Row<'a> {
 
     /// A cell of a column that the table may lack. An empty cell is `None` too.
     pub fn optional(&self, column: Option<usize>) -> Result<Option<Cow<'a, str>>, String> {
-        Ok(column.map(|column| self.cell(column)).transpose()?.filter(|cell| !cell.is_empty()))
+        Ok(column
+            .map(|column| self.cell(column))
+            .transpose()?
+            .filter(|cell| !cell.is_empty()))
     }
 
     /// A cell, trimmed. The error says what is wrong with the row.
@@ -184,7 +207,9 @@ impl<'a> Row<'a> {
         let advice = |_| "the text is not UTF-8; save the file as UTF-8".to_owned();
         Ok(match bytes {
             Cow::Borrowed(bytes) => Cow::Borrowed(unquoted(str::from_utf8(bytes).map_err(advice)?)),
-            Cow::Owned(bytes) => Cow::Owned(unquoted(str::from_utf8(&bytes).map_err(advice)?).to_owned()),
+            Cow::Owned(bytes) => {
+                Cow::Owned(unquoted(str::from_utf8(&bytes).map_err(advice)?).to_owned())
+            }
         })
     }
 

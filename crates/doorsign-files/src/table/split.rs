@@ -20,8 +20,9 @@ pub(super) struct RowEnd {
 pub(super) struct AmbiguousQuotes;
 
 pub(super) fn count_lines(bytes: &[u8]) -> u64 {
-    let lone_returns =
-        memchr::memchr_iter(b'\r', bytes).filter(|&at| bytes.get(at + 1) != Some(&b'\n')).count();
+    let lone_returns = memchr::memchr_iter(b'\r', bytes)
+        .filter(|&at| bytes.get(at + 1) != Some(&b'\n'))
+        .count();
     (memchr::memchr_iter(b'\n', bytes).count() + lone_returns) as u64
 }
 
@@ -52,7 +53,11 @@ pub(super) fn first_row(bytes: &[u8], layout: &Layout, ended: bool) -> Option<Ro
         [] | [b'\r'] => return None,
         _ => text + 1,
     };
-    Some(RowEnd { text, next, has_several_lines: text > first_line_end })
+    Some(RowEnd {
+        text,
+        next,
+        has_several_lines: text > first_line_end,
+    })
 }
 
 /// Whether a cell of the text starts with a quote that the text does not close.
@@ -95,7 +100,9 @@ fn end_past_quotes(bytes: &[u8], separator: u8) -> Option<usize> {
         at = after_closing_quote(bytes, quote)?;
         if at > end {
             // A quote in the middle of a later cell shows that this one was a stray.
-            let ends_cell = bytes.get(at).is_none_or(|next| [separator, b'\r', b'\n'].contains(next));
+            let ends_cell = bytes
+                .get(at)
+                .is_none_or(|next| [separator, b'\r', b'\n'].contains(next));
             if !ends_cell {
                 break;
             }
@@ -106,7 +113,9 @@ fn end_past_quotes(bytes: &[u8], separator: u8) -> Option<usize> {
 }
 
 fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
-    bytes.split(|byte| matches!(byte, b'\n' | b'\r')).filter(|line| !line.is_empty())
+    bytes
+        .split(|byte| matches!(byte, b'\n' | b'\r'))
+        .filter(|line| !line.is_empty())
 }
 
 /// Reads lines with no quoting, to see whether they could be rows of the table.
@@ -120,14 +129,23 @@ struct PlainReading<'a> {
 impl<'a> PlainReading<'a> {
     /// `None` if the user has said what quotes mean.
     fn of(first_line: &[u8], layout: &'a Layout) -> Option<Self> {
-        let separator = layout.quoted_separator().filter(|_| layout.quoting == Quoting::Detect)?;
-        let mut reading = Self { layout, separator, takes_paths: false };
+        let separator = layout
+            .quoted_separator()
+            .filter(|_| layout.quoting == Quoting::Detect)?;
+        let mut reading = Self {
+            layout,
+            separator,
+            takes_paths: false,
+        };
         reading.takes_paths = reading.key(first_line).starts_with(b"/");
         Some(reading)
     }
 
     fn key<'b>(&self, line: &'b [u8]) -> &'b [u8] {
-        let cell = line.split(|&byte| byte == self.separator).nth(self.layout.key).unwrap_or_default();
+        let cell = line
+            .split(|&byte| byte == self.separator)
+            .nth(self.layout.key)
+            .unwrap_or_default();
         cell.strip_prefix(b"\"").unwrap_or(cell).trim_ascii_start()
     }
 
@@ -144,8 +162,12 @@ impl<'a> PlainReading<'a> {
 /// Whether a line of a tab-separated table leaves a quote open, and the next is a whole row that does not close it.
 fn starts_with_unquoted_rows(bytes: &[u8], layout: &Layout) -> bool {
     let mut lines = lines(bytes);
-    let (Some(first), Some(second)) = (lines.next(), lines.next()) else { return false };
-    let Some(reading) = PlainReading::of(first, layout).filter(|reading| reading.separator == b'\t') else {
+    let (Some(first), Some(second)) = (lines.next(), lines.next()) else {
+        return false;
+    };
+    let Some(reading) =
+        PlainReading::of(first, layout).filter(|reading| reading.separator == b'\t')
+    else {
         return false;
     };
     let is_whole_row = |line| reading.width(line) == layout.columns.len() && reading.has_url(line);
@@ -154,21 +176,38 @@ fn starts_with_unquoted_rows(bytes: &[u8], layout: &Layout) -> bool {
 
 /// Whether a row of several lines may really be several rows, so that URLs in it would not be judged.
 fn may_hide_rows(row: &[u8], layout: &Layout) -> bool {
-    let Some(reading) = lines(row).next().and_then(|first| PlainReading::of(first, layout)) else {
+    let Some(reading) = lines(row)
+        .next()
+        .and_then(|first| PlainReading::of(first, layout))
+    else {
         return false;
     };
-    let rows = lines(row).filter(|line| reading.width(line) > 1 && reading.has_url(line)).count();
+    let rows = lines(row)
+        .filter(|line| reading.width(line) > 1 && reading.has_url(line))
+        .count();
     // One line holds the row's own URL. Prose can have a line that starts with a URL and holds a comma, but not a tab.
     rows >= 2 && (reading.separator == b'\t' || 2 * rows > lines(row).count())
 }
 
 /// How many bytes the whole rows at the start take. It stops before an ambiguous row, and fails if that is the first.
-pub(super) fn whole_rows(bytes: &[u8], layout: &Layout, ended: bool) -> Result<usize, AmbiguousQuotes> {
+pub(super) fn whole_rows(
+    bytes: &[u8],
+    layout: &Layout,
+    ended: bool,
+) -> Result<usize, AmbiguousQuotes> {
     let has_quotes = layout.quoted_separator().is_some() && memchr::memchr(b'"', bytes).is_some();
-    let mut at = if has_quotes { 0 } else { memchr::memrchr(b'\n', bytes).map_or(0, |end| end + 1) };
+    let mut at = if has_quotes {
+        0
+    } else {
+        memchr::memrchr(b'\n', bytes).map_or(0, |end| end + 1)
+    };
     while let Some(end) = first_row(&bytes[at..], layout, ended) {
         if end.has_several_lines && may_hide_rows(&bytes[at..at + end.text], layout) {
-            return if at == 0 { Err(AmbiguousQuotes) } else { Ok(at) };
+            return if at == 0 {
+                Err(AmbiguousQuotes)
+            } else {
+                Ok(at)
+            };
         }
         at += end.next;
     }

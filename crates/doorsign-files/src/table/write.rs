@@ -3,7 +3,8 @@
 /// Appends a cell, quoted if it has to be.
 pub fn push_cell(row: &mut Vec<u8>, cell: &[u8], separator: u8) {
     // A spreadsheet set to another language splits at semicolons and tabs too.
-    let special = |byte: u8| matches!(byte, b'"' | b'\n' | b'\r' | b';' | b'\t') | (byte == separator);
+    let special =
+        |byte: u8| matches!(byte, b'"' | b'\n' | b'\r' | b';' | b'\t') | (byte == separator);
     if !cell.iter().fold(false, |any, &byte| any | special(byte)) {
         return row.extend_from_slice(cell);
     }

@@ -9,15 +9,25 @@ use crate::{BAN, quick, skip, url};
 
 async fn reason_for(reply: Reply, dialect: Dialect) -> Reason {
     let server = Server::start(move |_| reply.clone());
-    let gate = quick(&server).agent(Agent::new("MyBot").with_dialect(dialect)).build().unwrap();
+    let gate = quick(&server)
+        .agent(Agent::new("MyBot").with_dialect(dialect))
+        .build()
+        .unwrap();
     gate.check(&server.url("/private/a")).await.reason
 }
 
 #[tokio::test]
 async fn each_status_class() {
-    assert_eq!(reason_for(Reply::ok(BAN), Dialect::Standard).await, Reason::DisallowRule);
     assert_eq!(
-        reason_for(Reply::ok(gzip(BAN)).header("Content-Encoding", "gzip"), Dialect::Standard).await,
+        reason_for(Reply::ok(BAN), Dialect::Standard).await,
+        Reason::DisallowRule
+    );
+    assert_eq!(
+        reason_for(
+            Reply::ok(gzip(BAN)).header("Content-Encoding", "gzip"),
+            Dialect::Standard
+        )
+        .await,
         Reason::DisallowRule
     );
     for (status, standard, draft) in [
@@ -32,8 +42,16 @@ async fn each_status_class() {
         (429, Reason::Unreachable, Reason::Unreachable),
         (500, Reason::Unreachable, Reason::Unreachable),
     ] {
-        assert_eq!(reason_for(Reply::status(status), Dialect::Standard).await, standard, "{status}");
-        assert_eq!(reason_for(Reply::status(status), Dialect::Draft1996).await, draft, "{status}");
+        assert_eq!(
+            reason_for(Reply::status(status), Dialect::Standard).await,
+            standard,
+            "{status}"
+        );
+        assert_eq!(
+            reason_for(Reply::status(status), Dialect::Draft1996).await,
+            draft,
+            "{status}"
+        );
     }
 }
 
@@ -41,35 +59,66 @@ async fn each_status_class() {
 async fn every_compression_is_read_whether_asked_for_or_not() {
     for (coding, body) in compressed_forms(BAN.as_bytes()) {
         let reply = Reply::ok(body).header("Content-Encoding", coding);
-        assert_eq!(reason_for(reply, Dialect::Standard).await, Reason::DisallowRule, "{coding}");
+        assert_eq!(
+            reason_for(reply, Dialect::Standard).await,
+            Reason::DisallowRule,
+            "{coding}"
+        );
     }
 }
 
 #[tokio::test]
 async fn a_compressed_file_is_read_though_no_header_says_so() {
-    assert_eq!(reason_for(Reply::ok(gzip(BAN)), Dialect::Standard).await, Reason::DisallowRule);
+    assert_eq!(
+        reason_for(Reply::ok(gzip(BAN)), Dialect::Standard).await,
+        Reason::DisallowRule
+    );
 }
 
 #[tokio::test]
 async fn a_sloppy_head_is_read() {
     let many = "X-Cache: miss\r\n".repeat(500);
-    for lines in
-        ["X-Note: one,\r\n\ttwo", "X-Node : 4", "Powered By: us", "no colon", "X-Näme: 1", many.trim_end()]
-    {
-        let reply = Reply::ok(gzip(BAN)).header_line(lines).header_line("Content-Encoding : gzip");
-        assert_eq!(reason_for(reply, Dialect::Standard).await, Reason::DisallowRule, "{lines}");
+    for lines in [
+        "X-Note: one,\r\n\ttwo",
+        "X-Node : 4",
+        "Powered By: us",
+        "no colon",
+        "X-Näme: 1",
+        many.trim_end(),
+    ] {
+        let reply = Reply::ok(gzip(BAN))
+            .header_line(lines)
+            .header_line("Content-Encoding : gzip");
+        assert_eq!(
+            reason_for(reply, Dialect::Standard).await,
+            Reason::DisallowRule,
+            "{lines}"
+        );
     }
 }
 
 #[tokio::test]
 async fn google_takes_a_sixth_redirect_for_a_404_but_our_requests_stay_out() {
     let server = Server::start(|_| Reply::redirect("/robots.txt"));
-    let gate = quick(&server).agent(Agent::new("Googlebot")).build().unwrap();
+    let gate = quick(&server)
+        .agent(Agent::new("Googlebot"))
+        .build()
+        .unwrap();
     let robots = gate.robots(&url(&server, "/")).await;
-    let about = |name| robots.check_with(&robots.file.rules(&Agent::new(name)), "/a").reason;
-    assert_eq!([about("Googlebot"), about("GPTBot")], [Reason::NoRobotsTxt, Reason::Unreachable]);
+    let about = |name| {
+        robots
+            .check_with(&robots.file.rules(&Agent::new(name)), "/a")
+            .reason
+    };
+    assert_eq!(
+        [about("Googlebot"), about("GPTBot")],
+        [Reason::NoRobotsTxt, Reason::Unreachable]
+    );
     assert!(!gate.check(&server.url("/a")).await.allowed);
-    assert!(matches!(gate.get(&url(&server, "/a")).send().await, Err(Error::Unreachable(_))));
+    assert!(matches!(
+        gate.get(&url(&server, "/a")).send().await,
+        Err(Error::Unreachable(_))
+    ));
     assert!(!server.paths().contains(&"/a".to_owned()));
 }
 
@@ -77,30 +126,53 @@ async fn google_takes_a_sixth_redirect_for_a_404_but_our_requests_stay_out() {
 async fn a_body_that_cannot_be_decompressed_is_no_permission() {
     for coding in ["compress", "br", "identity, zstd"] {
         let reply = Reply::ok(gzip(BAN)).header("Content-Encoding", coding);
-        assert_eq!(reason_for(reply, Dialect::Standard).await, Reason::Unreachable, "{coding}");
+        assert_eq!(
+            reason_for(reply, Dialect::Standard).await,
+            Reason::Unreachable,
+            "{coding}"
+        );
     }
     let mislabelled = Reply::ok(BAN).header("Content-Encoding", "UTF-8");
-    assert_eq!(reason_for(mislabelled, Dialect::Standard).await, Reason::DisallowRule);
+    assert_eq!(
+        reason_for(mislabelled, Dialect::Standard).await,
+        Reason::DisallowRule
+    );
 }
 
 #[tokio::test]
 async fn no_whole_answer_is_no_permission() {
     let drip = Reply::ok("#").endless(Duration::from_millis(20));
     let half_gzip = Reply::ok(&gzip(BAN)[..20]).header("Content-Encoding", "gzip");
-    for reply in [Reply::silence(), Reply::reset(), Reply::ok("User-agent: *\n").cut_short(), drip, half_gzip]
-    {
+    for reply in [
+        Reply::silence(),
+        Reply::reset(),
+        Reply::ok("User-agent: *\n").cut_short(),
+        drip,
+        half_gzip,
+    ] {
         let server = Server::start(move |_| reply.clone());
-        let gate = quick(&server).timeout(Duration::from_millis(300)).build().unwrap();
-        assert!(matches!(gate.get(&url(&server, "/a")).send().await, Err(Error::Unreachable(_))));
+        let gate = quick(&server)
+            .timeout(Duration::from_millis(300))
+            .build()
+            .unwrap();
+        assert!(matches!(
+            gate.get(&url(&server, "/a")).send().await,
+            Err(Error::Unreachable(_))
+        ));
         assert!(!server.paths().contains(&"/a".to_owned()));
     }
 }
 
 #[tokio::test]
 async fn an_endless_body_is_cut_and_obeyed() {
-    let server =
-        Server::start(|_| Reply::ok(format!("{BAN}{}\n", "#".repeat(60_000))).endless(Duration::ZERO));
-    let verdict = quick(&server).build().unwrap().check(&server.url("/private/a")).await;
+    let server = Server::start(|_| {
+        Reply::ok(format!("{BAN}{}\n", "#".repeat(60_000))).endless(Duration::ZERO)
+    });
+    let verdict = quick(&server)
+        .build()
+        .unwrap()
+        .check(&server.url("/private/a"))
+        .await;
     assert_eq!((verdict.reason, verdict.cut), (Reason::DisallowRule, true));
 }
 
@@ -111,14 +183,25 @@ async fn five_redirects_are_followed_and_six_are_not() {
             hop if hop == redirects => Reply::ok(BAN),
             hop => Reply::redirect(&format!("/{}", hop + 1)),
         });
-        assert_eq!(quick(&server).build().unwrap().check(&server.url("/private/")).await.reason, reason);
+        assert_eq!(
+            quick(&server)
+                .build()
+                .unwrap()
+                .check(&server.url("/private/"))
+                .await
+                .reason,
+            reason
+        );
         assert_eq!(server.paths().len(), 6);
     }
 }
 
 #[tokio::test]
 async fn a_redirected_file_governs_the_origin_first_asked() {
-    let host = Server::files(&[("/tenant/robots.txt", ""), ("/robots.txt", "User-agent: *\nDisallow: /")]);
+    let host = Server::files(&[
+        ("/tenant/robots.txt", ""),
+        ("/robots.txt", "User-agent: *\nDisallow: /"),
+    ]);
     let target = host.url("/tenant/robots.txt");
     let tenant = Server::start(move |_| Reply::redirect(&target));
     let gate = quick(&tenant).trust(&url(&host, "/")).build().unwrap();
@@ -134,7 +217,12 @@ async fn many_callers_wait_for_one_request() {
         let (gate, url) = (gate.clone(), server.url(&format!("/private/{number}")));
         tokio::spawn(async move { gate.check(&url).await.allowed })
     });
-    assert!(join_all(tasks).await.into_iter().all(|allowed| !allowed.unwrap()));
+    assert!(
+        join_all(tasks)
+            .await
+            .into_iter()
+            .all(|allowed| !allowed.unwrap())
+    );
     assert_eq!(server.paths(), ["/robots.txt"]);
     assert_eq!(server.seen()[0].header("user-agent"), Some("MyBot/1.0"));
 }
@@ -157,14 +245,24 @@ async fn a_failure_is_retried_and_the_last_good_copy_holds() {
     ];
     for (seconds, reason, requests) in steps {
         skip(seconds).await;
-        assert_eq!((gate.check(&server.url("/a")).await.reason, server.paths().len()), (reason, requests));
+        assert_eq!(
+            (
+                gate.check(&server.url("/a")).await.reason,
+                server.paths().len()
+            ),
+            (reason, requests)
+        );
     }
 }
 
 #[tokio::test]
 async fn the_cache_keeps_to_its_budget() {
     let [one, two] = [(); 2].map(|()| Server::start(|_| Reply::ok("#".repeat(10_000))));
-    let gate = quick(&one).trust(&url(&two, "/")).cache_bytes(15_000).build().unwrap();
+    let gate = quick(&one)
+        .trust(&url(&two, "/"))
+        .cache_bytes(15_000)
+        .build()
+        .unwrap();
     for server in [&one, &one, &two, &two, &one] {
         assert!(gate.check(&server.url("/")).await.allowed);
     }
@@ -173,9 +271,19 @@ async fn the_cache_keeps_to_its_budget() {
 
 #[tokio::test]
 async fn each_hop_of_a_redirect_is_checked() {
-    let server =
-        Server::start(|seen| if seen.path == "/go" { Reply::redirect("/private/a") } else { Reply::ok(BAN) });
-    let result = quick(&server).build().unwrap().get(&url(&server, "/go")).follow_redirects().await;
+    let server = Server::start(|seen| {
+        if seen.path == "/go" {
+            Reply::redirect("/private/a")
+        } else {
+            Reply::ok(BAN)
+        }
+    });
+    let result = quick(&server)
+        .build()
+        .unwrap()
+        .get(&url(&server, "/go"))
+        .follow_redirects()
+        .await;
     assert!(matches!(result, Err(Error::Disallowed(verdict)) if verdict.line == Some(2)));
     assert_eq!(server.paths(), ["/robots.txt", "/go"]);
 }

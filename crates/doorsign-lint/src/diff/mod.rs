@@ -29,7 +29,11 @@ pub struct Decision {
 
 impl From<doorsign::Verdict> for Decision {
     fn from(verdict: doorsign::Verdict) -> Self {
-        Self { allowed: verdict.allowed, line: verdict.line, rule: verdict.rule }
+        Self {
+            allowed: verdict.allowed,
+            line: verdict.line,
+            rule: verdict.rule,
+        }
     }
 }
 
@@ -96,9 +100,14 @@ impl Diff {
 
     /// Each change once for each robot that it concerns, by position; then those of the file, with `None`.
     pub fn rows(&self) -> impl Iterator<Item = (Option<usize>, &Change)> {
-        let by_robot = self.differences.iter().flat_map(|Difference { robots, changes }| {
-            robots.iter().flat_map(move |&robot| changes.iter().map(move |change| (Some(robot), change)))
-        });
+        let by_robot = self
+            .differences
+            .iter()
+            .flat_map(|Difference { robots, changes }| {
+                robots
+                    .iter()
+                    .flat_map(move |&robot| changes.iter().map(move |change| (Some(robot), change)))
+            });
         by_robot.chain(self.file_changes.iter().map(|change| (None, change)))
     }
 }
@@ -119,7 +128,12 @@ pub fn diff(old: &RobotsTxt, new: &RobotsTxt, robots: &[Agent]) -> Diff {
     if old.body() == new.body() {
         return Diff::default();
     }
-    let mut comparison = Comparison { old, new, budget: Budget::default(), known: HashMap::new() };
+    let mut comparison = Comparison {
+        old,
+        new,
+        budget: Budget::default(),
+        known: HashMap::new(),
+    };
     let mut differences: Vec<Difference> = Vec::new();
     let mut position_by_changes: HashMap<Vec<Change>, usize> = HashMap::new();
     for (robot_position, robot) in robots.iter().enumerate() {
@@ -127,14 +141,22 @@ pub fn diff(old: &RobotsTxt, new: &RobotsTxt, robots: &[Agent]) -> Diff {
         if changes.is_empty() {
             continue;
         }
-        let position = *position_by_changes.entry(changes.clone()).or_insert(differences.len());
+        let position = *position_by_changes
+            .entry(changes.clone())
+            .or_insert(differences.len());
         if position == differences.len() {
-            differences.push(Difference { robots: Vec::new(), changes });
+            differences.push(Difference {
+                robots: Vec::new(),
+                changes,
+            });
         }
         differences[position].robots.push(robot_position);
     }
     differences.sort_by_key(|difference| difference.changes[0].narrowness());
-    Diff { differences, file_changes: record_changes(&file_records(old), &file_records(new)) }
+    Diff {
+        differences,
+        file_changes: record_changes(&file_records(old), &file_records(new)),
+    }
 }
 
 /// Compares two files robot by robot, within one budget.
@@ -154,11 +176,17 @@ impl Comparison<'_> {
         }
         let old = self.old.rules(robot);
         let new = self.new.rules(robot);
-        let known = self.known.entry([old, new]).or_insert_with_key(|[old, new]| {
-            let mut changes = verdict_changes(old.clone(), new.clone(), &self.budget);
-            changes.extend(record_changes(&old.records().lines(), &new.records().lines()));
-            changes
-        });
+        let known = self
+            .known
+            .entry([old, new])
+            .or_insert_with_key(|[old, new]| {
+                let mut changes = verdict_changes(old.clone(), new.clone(), &self.budget);
+                changes.extend(record_changes(
+                    &old.records().lines(),
+                    &new.records().lines(),
+                ));
+                changes
+            });
         known.clone()
     }
 }

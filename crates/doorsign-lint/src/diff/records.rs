@@ -11,8 +11,10 @@ use super::Change;
 pub(super) fn file_records(file: &RobotsTxt) -> Vec<String> {
     let mut lines = Vec::new();
     for record in file.records() {
-        let belongs_to_file =
-            matches!(record.key(), Key::Sitemap | Key::License | Key::Visit | Key::CleanParam);
+        let belongs_to_file = matches!(
+            record.key(),
+            Key::Sitemap | Key::License | Key::Visit | Key::CleanParam
+        );
         if belongs_to_file && !record.value_bytes().is_empty() {
             lines.push(format!("{}: {}", record.key().name(), record.value()));
         }
@@ -36,14 +38,29 @@ pub(super) fn record_changes(old: &[String], new: &[String]) -> Vec<Change> {
     let new = keys_and_values(new);
     let mut by_key = BTreeMap::<&str, ChangedValues>::new();
     for &(key, value) in old.difference(&new) {
-        by_key.entry(key).or_default().removed.push(value.to_owned());
+        by_key
+            .entry(key)
+            .or_default()
+            .removed
+            .push(value.to_owned());
     }
     for &(key, value) in new.difference(&old) {
         by_key.entry(key).or_default().added.push(value.to_owned());
     }
     let mut changes = Vec::new();
-    for (key, ChangedValues { mut removed, mut added }) in by_key {
-        let change = |old, new| Change::Record { key: key.to_owned(), old, new };
+    for (
+        key,
+        ChangedValues {
+            mut removed,
+            mut added,
+        },
+    ) in by_key
+    {
+        let change = |old, new| Change::Record {
+            key: key.to_owned(),
+            old,
+            new,
+        };
         if removed.len() == 1 && added.len() == 1 {
             changes.push(change(removed.pop(), added.pop()));
         }
@@ -54,5 +71,8 @@ pub(super) fn record_changes(old: &[String], new: &[String]) -> Vec<Change> {
 }
 
 fn keys_and_values(lines: &[String]) -> BTreeSet<(&str, &str)> {
-    lines.iter().filter_map(|line| line.split_once(": ")).collect()
+    lines
+        .iter()
+        .filter_map(|line| line.split_once(": "))
+        .collect()
 }

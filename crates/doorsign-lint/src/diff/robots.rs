@@ -78,11 +78,14 @@ pub fn robots_to_compare(old: &RobotsTxt, new: &RobotsTxt) -> Vec<String> {
     let mut list = named(&files);
     let addressed = addressed(&files);
     let googlebot = Agent::new("Googlebot");
-    let googlebot_has_group = files.iter().any(|file| file.rules(&googlebot).group() == GroupKind::Named);
-    let needs_googles_robots = googlebot_has_group && !files.into_iter().all(is_default_group_read_alike);
+    let googlebot_has_group = files
+        .iter()
+        .any(|file| file.rules(&googlebot).group() == GroupKind::Named);
+    let needs_googles_robots =
+        googlebot_has_group && !files.into_iter().all(is_default_group_read_alike);
     for robot in Catalogue::builtin().robots() {
-        let obeys_named_group =
-            addressed.contains(&robot.name) || robot.fallback.iter().any(|name| addressed.contains(name));
+        let obeys_named_group = addressed.contains(&robot.name)
+            || robot.fallback.iter().any(|name| addressed.contains(name));
         let reads_default_as_google = robot.dialect == Dialect::Google && !robot.ignores_default;
         if obeys_named_group || needs_googles_robots && reads_default_as_google {
             list.add(&robot.name);
@@ -93,7 +96,10 @@ pub fn robots_to_compare(old: &RobotsTxt, new: &RobotsTxt) -> Vec<String> {
 
 fn is_default_group_read_alike(file: &RobotsTxt) -> bool {
     let patterns = |rules: Rules| -> Vec<(bool, Vec<u8>)> {
-        rules.iter().map(|rule| (rule.allows(), rule.pattern().text().to_vec())).collect()
+        rules
+            .iter()
+            .map(|rule| (rule.allows(), rule.pattern().text().to_vec()))
+            .collect()
     };
     let standard = file.rules(&Agent::unnamed());
     let google = file.rules(&Agent::unnamed().with_dialect(Dialect::Google));

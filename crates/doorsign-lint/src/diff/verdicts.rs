@@ -35,7 +35,10 @@ pub(crate) fn verdict_changes(old: Rules, new: Rules, budget: &Budget) -> Vec<Ch
         return changes;
     }
     let search = Search::new([models[0].reading(), models[1].reading()], budget);
-    let mut examples = Examples { unexplained: changed.iter().copied().collect(), paths: Vec::new() };
+    let mut examples = Examples {
+        unexplained: changed.iter().copied().collect(),
+        paths: Vec::new(),
+    };
 
     // Where verdicts differ, one of the two deciding rules is a changed one, so these searches decide the question.
     for id in changed {
@@ -61,7 +64,11 @@ pub(crate) fn verdict_changes(old: Rules, new: Rules, budget: &Budget) -> Vec<Ch
 }
 
 fn example(path: String, old: &Rules, new: &Rules) -> Change {
-    Change::Verdict { old: old.check(&path).into(), new: new.check(&path).into(), path }
+    Change::Verdict {
+        old: old.check(&path).into(),
+        new: new.check(&path).into(),
+        path,
+    }
 }
 
 fn all_rules(models: &[Model; 2]) -> impl Iterator<Item = RuleId> {
@@ -70,15 +77,23 @@ fn all_rules(models: &[Model; 2]) -> impl Iterator<Item = RuleId> {
 
 /// The rules that the other file lacks, shortest first, so that a broad rule gets a broad example.
 fn changed_rules(models: &[Model; 2]) -> Vec<RuleId> {
-    let meanings: [Vec<(bool, &Pattern)>; 2] =
-        models.each_ref().map(|model| model.rules.iter().map(|rule| (rule.allow, &rule.pattern)).collect());
+    let meanings: [Vec<(bool, &Pattern)>; 2] = models.each_ref().map(|model| {
+        model
+            .rules
+            .iter()
+            .map(|rule| (rule.allow, &rule.pattern))
+            .collect()
+    });
     if meanings[0] == meanings[1] {
         return Vec::new();
     }
     // Where the first match wins, any rule may have changed its effect by moving.
     let order_matters = models[0].reading().first_match_wins;
-    let sets = meanings.each_ref().map(|rules| rules.iter().collect::<HashSet<_>>());
-    let is_changed = |id: &RuleId| order_matters || !sets[1 - id.side].contains(&meanings[id.side][id.rule]);
+    let sets = meanings
+        .each_ref()
+        .map(|rules| rules.iter().collect::<HashSet<_>>());
+    let is_changed =
+        |id: &RuleId| order_matters || !sets[1 - id.side].contains(&meanings[id.side][id.rule]);
     let mut changed: Vec<RuleId> = all_rules(models).filter(is_changed).collect();
     changed.sort_by_key(|id| models[id.side].rules[id.rule].pattern.text().len());
     changed
@@ -105,5 +120,10 @@ impl Examples {
 }
 
 fn deciding_rules(winners: Winners) -> impl Iterator<Item = RuleId> {
-    (0..2).filter_map(move |side| Some(RuleId { side, rule: winners[side]? }))
+    (0..2).filter_map(move |side| {
+        Some(RuleId {
+            side,
+            rule: winners[side]?,
+        })
+    })
 }

@@ -32,7 +32,9 @@ pub enum FixError {
     #[error("the fix would change what the file means to some robot; make the change by hand")]
     NotNeutral,
     /// The proof ran out of its budget.
-    #[error("the file is too intricate to prove that the fix keeps every verdict; make the change by hand")]
+    #[error(
+        "the file is too intricate to prove that the fix keeps every verdict; make the change by hand"
+    )]
     Undecided,
 }
 
@@ -79,7 +81,10 @@ pub fn apply(body: &[u8], fixes: &[&Fix]) -> Result<Applied, FixError> {
             Neutrality::Undecided => return Err(FixError::Undecided),
         }
     }
-    Ok(Applied { body: all_edits.applied_to(text), made })
+    Ok(Applied {
+        body: all_edits.applied_to(text),
+        made,
+    })
 }
 
 /// Orders edits by their place in the text. Insertions at one place keep the order in which they were added.
@@ -101,14 +106,22 @@ impl<'a> EditSet<'a> {
 
     fn overlaps(&self, edit: &Edit) -> bool {
         // The edits in the set do not overlap one another, so only the last that starts earlier can reach this one.
-        let limit = EditOrder { start: edit.span.end, end: 0, sequence: 0 };
+        let limit = EditOrder {
+            start: edit.span.end,
+            end: 0,
+            sequence: 0,
+        };
         let previous = self.0.range(..limit).next_back();
         previous.is_some_and(|(order, _)| order.end > edit.span.start)
     }
 
     fn add(&mut self, fix: &'a Fix) {
         for edit in &fix.edits {
-            let order = EditOrder { start: edit.span.start, end: edit.span.end, sequence: self.0.len() };
+            let order = EditOrder {
+                start: edit.span.start,
+                end: edit.span.end,
+                sequence: self.0.len(),
+            };
             self.0.insert(order, edit);
         }
     }
@@ -135,23 +148,49 @@ mod tests {
     const BODY: &[u8] = b"User-agent: *\nDisallow: /a\n";
 
     fn deleting_the_rule(safety: Safety) -> Fix {
-        Fix { safety, edits: vec![Edit { span: 14..BODY.len(), text: Vec::new() }] }
+        Fix {
+            safety,
+            edits: vec![Edit {
+                span: 14..BODY.len(),
+                text: Vec::new(),
+            }],
+        }
     }
 
     #[test]
     fn a_fix_that_is_wrongly_marked_safe_is_refused() {
-        assert_eq!(apply(BODY, &[&deleting_the_rule(Safety::Safe)]), Err(FixError::NotNeutral));
-        assert_eq!(apply(BODY, &[&deleting_the_rule(Safety::Unsafe)]).unwrap().body, b"User-agent: *\n");
+        assert_eq!(
+            apply(BODY, &[&deleting_the_rule(Safety::Safe)]),
+            Err(FixError::NotNeutral)
+        );
+        assert_eq!(
+            apply(BODY, &[&deleting_the_rule(Safety::Unsafe)])
+                .unwrap()
+                .body,
+            b"User-agent: *\n"
+        );
     }
 
     #[test]
     fn an_unsafe_fix_does_not_excuse_a_safe_one_from_its_proof() {
-        let comment = Fix { safety: Safety::Unsafe, edits: vec![Edit { span: 0..0, text: b"#\n".to_vec() }] };
-        assert_eq!(apply(BODY, &[&comment, &deleting_the_rule(Safety::Safe)]), Err(FixError::NotNeutral));
+        let comment = Fix {
+            safety: Safety::Unsafe,
+            edits: vec![Edit {
+                span: 0..0,
+                text: b"#\n".to_vec(),
+            }],
+        };
+        assert_eq!(
+            apply(BODY, &[&comment, &deleting_the_rule(Safety::Safe)]),
+            Err(FixError::NotNeutral)
+        );
     }
 
     #[test]
     fn a_fix_for_a_longer_file_is_refused() {
-        assert_eq!(apply(b"", &[&deleting_the_rule(Safety::Unsafe)]), Err(FixError::WrongFile));
+        assert_eq!(
+            apply(b"", &[&deleting_the_rule(Safety::Unsafe)]),
+            Err(FixError::WrongFile)
+        );
     }
 }

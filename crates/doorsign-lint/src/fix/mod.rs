@@ -45,7 +45,11 @@ pub fn fix(body: &[u8], most: Safety, options: &Options) -> Fixed {
     loop {
         let offers = offers(&body, most, options);
         let Some(round) = apply_some(&body, &offers, &mut attempts_left) else {
-            return Fixed { body, counts, left: offers.len() };
+            return Fixed {
+                body,
+                counts,
+                left: offers.len(),
+            };
         };
         for code in round.codes {
             *counts.entry(code).or_default() += 1;
@@ -58,7 +62,10 @@ fn offers(body: &[u8], most: Safety, options: &Options) -> Vec<Offer> {
     let mut offers = Vec::new();
     for finding in lint_robots(body, options) {
         if let Some(fix) = finding.fix.filter(|fix| fix.safety <= most) {
-            offers.push(Offer { code: finding.code, fix });
+            offers.push(Offer {
+                code: finding.code,
+                fix,
+            });
         }
     }
     offers
@@ -79,12 +86,20 @@ fn apply_some(body: &[u8], offers: &[Offer], attempts_left: &mut usize) -> Optio
     let fixes: Vec<&Fix> = offers.iter().map(|offer| &offer.fix).collect();
     match apply(body, &fixes) {
         Ok(applied) if applied.body != body => {
-            let codes = applied.made.iter().map(|&position| offers[position].code).collect();
-            Some(Round { body: applied.body, codes })
+            let codes = applied
+                .made
+                .iter()
+                .map(|&position| offers[position].code)
+                .collect();
+            Some(Round {
+                body: applied.body,
+                codes,
+            })
         }
         Err(FixError::NotNeutral) if offers.len() > 1 => {
             let (first, second) = offers.split_at(offers.len() / 2);
-            apply_some(body, first, attempts_left).or_else(|| apply_some(body, second, attempts_left))
+            apply_some(body, first, attempts_left)
+                .or_else(|| apply_some(body, second, attempts_left))
         }
         _ => None,
     }

@@ -16,7 +16,11 @@ pub(super) enum Neutrality {
 /// they address, and to check that the same names have groups.
 pub(super) fn neutrality(old: &RobotsTxt, new: &RobotsTxt) -> Neutrality {
     let mut robots = Vec::new();
-    for name in addressed_names(&[old, new]).iter().map(String::as_str).chain(["*"]) {
+    for name in addressed_names(&[old, new])
+        .iter()
+        .map(String::as_str)
+        .chain(["*"])
+    {
         for dialect in [Dialect::Standard, Dialect::Google] {
             robots.push(Agent::new(name).with_dialect(dialect));
         }
@@ -30,7 +34,10 @@ pub(super) fn neutrality(old: &RobotsTxt, new: &RobotsTxt) -> Neutrality {
     }
     // Whether a name has a group at all decides which groups other robots fall back to.
     let has_group = |file: &RobotsTxt, robot: &Agent| file.rules(robot).group() == GroupKind::Named;
-    if robots.iter().all(|robot| has_group(old, robot) == has_group(new, robot)) {
+    if robots
+        .iter()
+        .all(|robot| has_group(old, robot) == has_group(new, robot))
+    {
         Neutrality::Proved
     } else {
         Neutrality::Refuted

@@ -1,4 +1,6 @@
-use doorsign::records::{CleanParam, RequestRate, TimeWindow, is_host, parse_period, parse_seconds};
+use doorsign::records::{
+    CleanParam, RequestRate, TimeWindow, is_host, parse_period, parse_seconds,
+};
 use doorsign::robots::{Key, Record};
 use doorsign::usage::UsageRecord;
 
@@ -22,15 +24,25 @@ fn wanted(record: Record) -> Option<&'static str> {
             value().parse::<f64>().is_ok() && parse_seconds(&value()).is_some(),
             "a plain number of seconds, such as 2 or 0.5",
         ),
-        Key::RequestRate => (RequestRate::parse(&value()).is_some(), "a rate such as 10/1m"),
-        Key::VisitTime => (TimeWindow::parse(&value()).is_some(), "hours in UTC, such as 0600-0845"),
+        Key::RequestRate => (
+            RequestRate::parse(&value()).is_some(),
+            "a rate such as 10/1m",
+        ),
+        Key::VisitTime => (
+            TimeWindow::parse(&value()).is_some(),
+            "hours in UTC, such as 0600-0845",
+        ),
         Key::RevisitAfter => (parse_period(&value()).is_some(), "a period such as 7 days"),
         Key::Host => (is_host(&value()), "a host name"),
-        Key::CleanParam => {
-            (CleanParam::parse(&value()).is_some(), "parameters and perhaps a path, such as ref&sid /shop/")
-        }
+        Key::CleanParam => (
+            CleanParam::parse(&value()).is_some(),
+            "parameters and perhaps a path, such as ref&sid /shop/",
+        ),
         Key::License => (is_url(), "an absolute URL"),
-        Key::Sitemap => (is_url() || !value().is_empty() && !value().starts_with("http"), "one URL"),
+        Key::Sitemap => (
+            is_url() || !value().is_empty() && !value().starts_with("http"),
+            "one URL",
+        ),
         Key::ContentUsage => (
             UsageRecord::parse(Key::ContentUsage, 0, &value()).well_formed,
             "preferences such as train-ai=n, in lower case",
@@ -45,9 +57,20 @@ fn wanted(record: Record) -> Option<&'static str> {
 }
 
 pub(super) fn check(file: &File, report: &mut Report) {
-    for (record, wanted) in file.records.iter().filter_map(|&record| Some((record, wanted(record)?))) {
+    for (record, wanted) in file
+        .records
+        .iter()
+        .filter_map(|&record| Some((record, wanted(record)?)))
+    {
         report
-            .add(record.span(), format!("`{}` is not a valid {}", shown(record.value()), record.key().name()))
+            .add(
+                record.span(),
+                format!(
+                    "`{}` is not a valid {}",
+                    shown(record.value()),
+                    record.key().name()
+                ),
+            )
             .help(format!("give {wanted}"));
     }
 }

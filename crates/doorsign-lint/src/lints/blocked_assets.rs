@@ -23,11 +23,15 @@ const SAMPLES: [&str; 10] = [
 ];
 
 pub(super) fn check(file: &File, report: &mut Report) {
-    let Some(audience) = file.audience("Googlebot").or_else(|| file.audience("*")) else { return };
+    let Some(audience) = file.audience("Googlebot").or_else(|| file.audience("*")) else {
+        return;
+    };
     let matcher = &audience.model.matcher;
     for sample in SAMPLES {
         // A rule that closes pages of any name is not aimed at these files.
-        let (_, Some(rule)) = matcher.explain(sample) else { continue };
+        let (_, Some(rule)) = matcher.explain(sample) else {
+            continue;
+        };
         if !rule.allows()
             && matcher.allows("/any/page")
             && matcher.allows("/page.html")
@@ -36,7 +40,9 @@ pub(super) fn check(file: &File, report: &mut Report) {
             let message = format!(
                 "Googlebot may not fetch files such as {sample}, so it cannot render pages that use them"
             );
-            report.add(audience.record(rule.position()).span(), message).example(sample.to_owned());
+            report
+                .add(audience.record(rule.position()).span(), message)
+                .example(sample.to_owned());
         }
     }
 }

@@ -62,12 +62,17 @@ pub(super) fn check(file: &File, report: &mut Report) {
         return;
     }
     let mut seen = HashSet::new();
-    let mut words =
-        words.iter().filter(|rule| !folders.contains(rule.value_bytes()) && seen.insert(rule.value_bytes()));
+    let mut words = words
+        .iter()
+        .filter(|rule| !folders.contains(rule.value_bytes()) && seen.insert(rule.value_bytes()));
     if let Some(rule) = words.next() {
         let word = rule.value();
-        let message =
-            format!("this closes {word}-news and {word}s.html as well as {word}/{}", and_more(words.count()));
-        report.add(rule.value_span(), message).example(format!("{word}-news"));
+        let message = format!(
+            "this closes {word}-news and {word}s.html as well as {word}/{}",
+            and_more(words.count())
+        );
+        report
+            .add(rule.value_span(), message)
+            .example(format!("{word}-news"));
     }
 }

@@ -15,10 +15,14 @@ pub(super) static LINT: Lint = Lint::new(
 pub(super) fn check(file: &File, report: &mut Report) {
     for audience in &file.audiences {
         let rules = || audience.model.rules.iter().enumerate();
-        let allows: HashMap<_, _> =
-            rules().filter(|(_, rule)| rule.allow).map(|(at, rule)| (&rule.pattern, at)).collect();
+        let allows: HashMap<_, _> = rules()
+            .filter(|(_, rule)| rule.allow)
+            .map(|(at, rule)| (&rule.pattern, at))
+            .collect();
         for (ban, rule) in rules().filter(|(_, rule)| !rule.allow && !allows.is_empty()) {
-            let Some(&allow) = allows.get(&rule.pattern) else { continue };
+            let Some(&allow) = allows.get(&rule.pattern) else {
+                continue;
+            };
             let place = if audience.source(ban).1 == audience.source(allow).1 {
                 "the same group"
             } else {

@@ -37,7 +37,10 @@ pub(super) fn check(file: &File, report: &mut Report) {
                     .filter(|robot| robot.ignores_record(key))
                     .collect();
                 if let Some(robot) = ignoring.first().filter(|_| ignoring.len() == names.len()) {
-                    report.add(record.span(), format!("{} ignores {}", robot.name, key.name()));
+                    report.add(
+                        record.span(),
+                        format!("{} ignores {}", robot.name, key.name()),
+                    );
                 }
             }
             in_run = key == Key::UserAgent;

@@ -20,16 +20,24 @@ fn is_invisible(c: char) -> bool {
 pub(super) fn check(file: &File, report: &mut Report) {
     let mut lines: Vec<u32> = file.records.iter().map(Record::line).collect();
     lines.dedup();
-    if file.text.iter().fold(true, |plain, &byte| plain & matches!(byte, b' '..=b'~' | b'\t' | b'\n' | b'\r'))
-    {
+    if file.text.iter().fold(true, |plain, &byte| {
+        plain & matches!(byte, b' '..=b'~' | b'\t' | b'\n' | b'\r')
+    }) {
         return;
     }
     for span in lines.into_iter().map(|line| file.line_span(line)) {
-        let content = file.text[span.clone()].split(|&byte| byte == b'#').next().unwrap_or_default();
-        let text = content.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+        let content = file.text[span.clone()]
+            .split(|&byte| byte == b'#')
+            .next()
+            .unwrap_or_default();
+        let text = content
+            .utf8_chunks()
+            .next()
+            .map_or("", |chunk| chunk.valid());
         // Joiners belong to the spelling of Persian and Indic words.
         let is_spelling = |at: usize, c: char| {
-            matches!(c, '\u{200C}' | '\u{200D}') && !text[..at].ends_with(|before: char| before.is_ascii())
+            matches!(c, '\u{200C}' | '\u{200D}')
+                && !text[..at].ends_with(|before: char| before.is_ascii())
         };
         let found: Vec<_> = text
             .char_indices()
@@ -39,7 +47,10 @@ pub(super) fn check(file: &File, report: &mut Report) {
         let Some(first) = found.first() else { continue };
         let finding = report.add(
             place(first),
-            format!("U+{:04X} is invisible, but robots read it as part of the record", u32::from(first.1)),
+            format!(
+                "U+{:04X} is invisible, but robots read it as part of the record",
+                u32::from(first.1)
+            ),
         );
         for character in &found {
             finding.edit(

@@ -15,13 +15,23 @@ pub(super) static LINT: Lint = Lint::new(
 
 pub(super) fn google_key(file: &File, record: Record) -> Option<Key> {
     let line = &file.text[record.span()];
-    let read = || RobotsTxt::parse_as(line, Dialect::Google).records().next().map(|record| record.key());
-    (record.key() == Key::Unknown).then(read).flatten().filter(|&key| key.is_rule() || key == Key::UserAgent)
+    let read = || {
+        RobotsTxt::parse_as(line, Dialect::Google)
+            .records()
+            .next()
+            .map(|record| record.key())
+    };
+    (record.key() == Key::Unknown)
+        .then(read)
+        .flatten()
+        .filter(|&key| key.is_rule() || key == Key::UserAgent)
 }
 
 pub(super) fn check(file: &File, report: &mut Report) {
-    for &record in
-        file.records.iter().filter(|&&record| super::missing_colon::unread_key(file, record).is_none())
+    for &record in file
+        .records
+        .iter()
+        .filter(|&&record| super::missing_colon::unread_key(file, record).is_none())
     {
         if let Some(key) = google_key(file, record) {
             let message = format!(

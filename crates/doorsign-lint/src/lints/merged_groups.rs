@@ -15,27 +15,39 @@ pub(super) static LINT: Lint = Lint::new(
 
 pub(super) fn check(file: &File, report: &mut Report) {
     for group in file.document.groups() {
-        let Some(ban) =
-            group.rules().find(|rule| rule.key() == Key::Disallow && !rule.value_bytes().is_empty())
+        let Some(ban) = group
+            .rules()
+            .find(|rule| rule.key() == Key::Disallow && !rule.value_bytes().is_empty())
         else {
             continue;
         };
         let records: Vec<_> = group.records().collect();
         let is_heading = |at: usize| records[at].key() == Key::UserAgent;
-        let joints: Vec<usize> =
-            (1..records.len()).filter(|&at| is_heading(at) && !is_heading(at - 1)).collect();
-        let Some(&joint) = joints.first() else { continue };
+        let joints: Vec<usize> = (1..records.len())
+            .filter(|&at| is_heading(at) && !is_heading(at - 1))
+            .collect();
+        let Some(&joint) = joints.first() else {
+            continue;
+        };
         let message = format!(
             "the group for {} has no rule, so it runs into the group for {} and takes its `Disallow: {}`",
             shown(records[0].value()),
             shown(records[joint].value()),
             shown(ban.value()),
         );
-        let finding =
-            report.add(records[0].span(), message).related(file.place(ban.span()), "this binds both");
-        for joint in joints.into_iter().filter(|&joint| records[joint].line() > records[joint - 1].line()) {
+        let finding = report
+            .add(records[0].span(), message)
+            .related(file.place(ban.span()), "this binds both");
+        for joint in joints
+            .into_iter()
+            .filter(|&joint| records[joint].line() > records[joint - 1].line())
+        {
             let end = file.line_span(records[joint - 1].line()).end;
-            finding.edit(Safety::Unsafe, end..end, format!("Disallow:{}", file.line_end()));
+            finding.edit(
+                Safety::Unsafe,
+                end..end,
+                format!("Disallow:{}", file.line_end()),
+            );
         }
     }
 }

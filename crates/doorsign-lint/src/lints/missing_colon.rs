@@ -20,7 +20,10 @@ pub(super) fn unread_key(file: &File, record: Record) -> Option<usize> {
             .filter(|start| start.eq_ignore_ascii_case(name.as_bytes()))
             .map(|_| &line[name.len()..]);
         after.is_some_and(|after| {
-            matches!(after.trim_ascii_start(), [b'/' | b'*', ..] | [b'h', b't', b't', b'p', ..])
+            matches!(
+                after.trim_ascii_start(),
+                [b'/' | b'*', ..] | [b'h', b't', b't', b'p', ..]
+            )
         })
     };
     matches!(record.key(), Key::Unknown | Key::Malformed)
@@ -33,15 +36,22 @@ pub(super) fn check(file: &File, report: &mut Report) {
     for &record in &file.records {
         if record.repairs().missing_colon && record.key() != Key::Unknown {
             let end = record.name_span().end;
-            report.add(record.name_span(), "without a colon, many robots skip this line").edit(
-                file.safe_if_read_alike(),
-                end..end,
-                ":",
+            report
+                .add(
+                    record.name_span(),
+                    "without a colon, many robots skip this line",
+                )
+                .edit(file.safe_if_read_alike(), end..end, ":");
+        } else if let Some(end) =
+            unread_key(file, record).map(|length| record.span().start + length)
+        {
+            let finding = report.add(
+                record.span().start..end,
+                "without a colon after the key, robots cannot read this line",
             );
-        } else if let Some(end) = unread_key(file, record).map(|length| record.span().start + length) {
-            let finding = report
-                .add(record.span().start..end, "without a colon after the key, robots cannot read this line");
-            finding.severity(Severity::Error).edit(Safety::Unsafe, end..end, ":");
+            finding
+                .severity(Severity::Error)
+                .edit(Safety::Unsafe, end..end, ":");
         }
     }
 }

@@ -14,12 +14,16 @@ pub(super) fn check(file: &File, report: &mut Report) {
     for rule in file.rules().filter(|rule| rule.lacks_slash()) {
         let (value, start) = (rule.value(), rule.value_span().start);
         if super::url_in_rule::path_of(&value).is_none() {
-            let finding =
-                report.add(rule.value_span(), "this does not start with / or *, so it matches nothing");
+            let finding = report.add(
+                rule.value_span(),
+                "this does not start with / or *, so it matches nothing",
+            );
             match value.as_bytes()[0] {
-                b'?' | b'&' => {
-                    finding.help("start the pattern with /*").edit(Safety::Unsafe, start..start, "/*")
-                }
+                b'?' | b'&' => finding.help("start the pattern with /*").edit(
+                    Safety::Unsafe,
+                    start..start,
+                    "/*",
+                ),
                 first if first.is_ascii_alphanumeric() || first == b'_' => {
                     finding.edit(Safety::Unsafe, start..start, "/")
                 }

@@ -16,12 +16,19 @@ pub(super) static LINT: Lint = Lint::new(
 pub(super) fn intended(record: Record) -> Option<&'static str> {
     let name = record.name().to_ascii_lowercase();
     let is_near = |known: &str| {
-        let most = if known.len() > 7 { 2 } else { usize::from(known.len() > 4) };
+        let most = if known.len() > 7 {
+            2
+        } else {
+            usize::from(known.len() > 4)
+        };
         name.len().abs_diff(known.len()) <= most
             && strsim::osa_distance(&name, &known.to_ascii_lowercase()) <= most
     };
-    let is_spelled_out = record.key() == Key::Unknown && !record.repairs().missing_colon && name.is_ascii();
-    Key::known().map(|(known, _)| known).find(|known| is_spelled_out && is_near(known))
+    let is_spelled_out =
+        record.key() == Key::Unknown && !record.repairs().missing_colon && name.is_ascii();
+    Key::known()
+        .map(|(known, _)| known)
+        .find(|known| is_spelled_out && is_near(known))
 }
 
 pub(super) fn check(file: &File, report: &mut Report) {
@@ -36,14 +43,19 @@ pub(super) fn check(file: &File, report: &mut Report) {
             );
         } else if let Some(key) = intended(record) {
             let finding = report
-                .add(record.name_span(), format!("`{name}` is not a key, so robots may skip this line"))
+                .add(
+                    record.name_span(),
+                    format!("`{name}` is not a key, so robots may skip this line"),
+                )
                 .help(format!("write {key}"));
             let matters = ["User-agent", "Disallow", "Allow"].contains(&key);
-            finding.severity(if matters { Severity::Error } else { Severity::Warning }).edit(
-                Safety::Unsafe,
-                record.name_span(),
-                key,
-            );
+            finding
+                .severity(if matters {
+                    Severity::Error
+                } else {
+                    Severity::Warning
+                })
+                .edit(Safety::Unsafe, record.name_span(), key);
         }
     }
 }

@@ -15,10 +15,15 @@ pub(super) static LINT: Lint = Lint::new(
 pub(super) fn check(file: &File, report: &mut Report) {
     for record in file.with_key(Key::UserAgent) {
         for part in record.agents() {
-            let Some(known) = names::robot_meant_by(names::meant(&part)) else { continue };
+            let Some(known) = names::robot_meant_by(names::meant(&part)) else {
+                continue;
+            };
             if file.audience(known).is_none() {
                 let finding = report
-                    .add(record.value_span(), format!("{known} does not answer to `{}`", shown(&part)))
+                    .add(
+                        record.value_span(),
+                        format!("{known} does not answer to `{}`", shown(&part)),
+                    )
                     .help(format!("write {known}"));
                 if record.value() == part {
                     finding.edit(Safety::Unsafe, record.value_span(), known);

@@ -15,8 +15,11 @@ pub(super) static LINT: Lint = Lint::new(
 );
 
 pub(super) fn check(file: &File, report: &mut Report) {
-    let is_googles =
-        |name: &str| Catalogue::builtin().find(name).is_some_and(|robot| robot.dialect == Dialect::Google);
+    let is_googles = |name: &str| {
+        Catalogue::builtin()
+            .find(name)
+            .is_some_and(|robot| robot.dialect == Dialect::Google)
+    };
     for record in file.with_key(Key::UserAgent) {
         let value = record.value();
         let cut = names::as_google_cuts(&value);
@@ -25,7 +28,9 @@ pub(super) fn check(file: &File, report: &mut Report) {
         }
         let parts: Vec<_> = record.agents().collect();
         if parts.len() > 1 && !value.contains(['(', ';']) {
-            let missed = parts[1..].iter().any(|part| part == "*" || is_googles(names::meant(part)))
+            let missed = parts[1..]
+                .iter()
+                .any(|part| part == "*" || is_googles(names::meant(part)))
                 || parts[0] == "*";
             let finding = report.add(
                 record.value_span(),
@@ -42,11 +47,17 @@ pub(super) fn check(file: &File, report: &mut Report) {
                 format!("Google reads this as `{cut}`, so the group binds all of that robot"),
             );
         } else if value.starts_with('*') && parts[0] != "*" {
-            report.add(record.value_span(), "* is no wildcard within a name, so this group binds no robot");
+            report.add(
+                record.value_span(),
+                "* is no wildcard within a name, so this group binds no robot",
+            );
         } else if value.starts_with("Mozilla/")
             && let Some(robot) = Catalogue::builtin().identify(&value)
         {
-            let message = format!("robots read this as `Mozilla`, so the group does not bind {}", robot.name);
+            let message = format!(
+                "robots read this as `Mozilla`, so the group does not bind {}",
+                robot.name
+            );
             report.add(record.value_span(), message).edit(
                 Safety::Unsafe,
                 record.value_span(),

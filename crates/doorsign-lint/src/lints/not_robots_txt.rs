@@ -12,8 +12,14 @@ pub(super) static LINT: Lint = Lint::new(
 );
 
 fn is_other_data(file: &File) -> bool {
-    let has_text = file.records.iter().any(|record| record.key() == Key::Malformed);
-    let has_record = file.records.iter().any(|record| !matches!(record.key(), Key::Malformed | Key::Unknown));
+    let has_text = file
+        .records
+        .iter()
+        .any(|record| record.key() == Key::Malformed);
+    let has_record = file
+        .records
+        .iter()
+        .any(|record| !matches!(record.key(), Key::Malformed | Key::Unknown));
     !has_record && (has_text || matches!(file.text.trim_ascii_start(), [b'{' | b'[', ..]))
 }
 
@@ -35,5 +41,8 @@ pub(super) fn check(file: &File, report: &mut Report) {
     } else {
         "robots obey only the lines that look like rules"
     };
-    report.add(file.records.first().map_or(0..0, |record| record.span()), format!("{what}; {effect}"));
+    report.add(
+        file.records.first().map_or(0..0, |record| record.span()),
+        format!("{what}; {effect}"),
+    );
 }

@@ -10,7 +10,10 @@ pub(super) static LINT: Lint = Lint::new(
 );
 
 pub(super) fn check(file: &File, report: &mut Report) {
-    for rule in file.rules().filter(|rule| str::from_utf8(rule.value_bytes()).is_err()) {
+    for rule in file
+        .rules()
+        .filter(|rule| str::from_utf8(rule.value_bytes()).is_err())
+    {
         report.add(
             rule.value_span(),
             "this path is not UTF-8, so it does not match the URL that it looks like",

@@ -11,23 +11,30 @@ pub(super) static LINT: Lint = Lint::new(
 );
 
 pub(super) fn check(file: &File, report: &mut Report) {
-    for audience in
-        file.audiences.iter().filter(|audience| audience.model.rules.iter().any(|rule| rule.allow))
+    for audience in file
+        .audiences
+        .iter()
+        .filter(|audience| audience.model.rules.iter().any(|rule| rule.allow))
     {
-        let (rules, search) =
-            (&audience.model.rules, Search::new([audience.model.reading(); 2], &file.budget));
+        let (rules, search) = (
+            &audience.model.rules,
+            Search::new([audience.model.reading(); 2], &file.budget),
+        );
         for (at, rule) in rules.iter().enumerate() {
             let beaten = |winner: Option<usize>| {
                 winner.is_some_and(|winner| {
                     rules[winner].allow != rule.allow && rules[winner].pattern != rule.pattern
                 })
             };
-            let Some(Found { winners: [Some(winner), _], .. }) =
-                search.alone(0, at, |winners| beaten(winners[0]))
+            let Some(Found {
+                winners: [Some(winner), _],
+                ..
+            }) = search.alone(0, at, |winners| beaten(winners[0]))
             else {
                 continue;
             };
-            if search.alone(0, at, |winners| !beaten(winners[0])).is_none() && !search.is_in_doubt() {
+            if search.alone(0, at, |winners| !beaten(winners[0])).is_none() && !search.is_in_doubt()
+            {
                 let message = format!(
                     "this never decides for {}: a longer rule matches all that it does",
                     audience.describe()

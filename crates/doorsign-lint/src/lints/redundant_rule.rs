@@ -22,15 +22,22 @@ pub(super) fn check(file: &File, report: &mut Report) {
             let first = *first_of.entry((rule.allow, &rule.pattern)).or_insert(at);
             search.leave_out(at);
             let covering = || {
-                let is_shorter_ban =
-                    |other: usize| !model.rules[other].allow && model.rules[other].rank() < rule.rank();
+                let is_shorter_ban = |other: usize| {
+                    !model.rules[other].allow && model.rules[other].rank() < rule.rank()
+                };
                 let cover = search
-                    .alone(0, at, |[with, without]| with == Some(at) && without.is_some_and(is_shorter_ban))?
+                    .alone(0, at, |[with, without]| {
+                        with == Some(at) && without.is_some_and(is_shorter_ban)
+                    })?
                     .winners[1];
                 cover.filter(|_| search.is_never_missed(at))
             };
             let (record, group) = audience.source(at);
-            match if first < at { Some(first) } else { (!rule.allow).then(covering).flatten() } {
+            match if first < at {
+                Some(first)
+            } else {
+                (!rule.allow).then(covering).flatten()
+            } {
                 Some(other) => drop(redundant.entry(record.span().start).or_insert((
                     record,
                     audience.source(other),
@@ -41,15 +48,25 @@ pub(super) fn check(file: &File, report: &mut Report) {
             }
         }
     }
-    for (record, (other, other_group), is_repeat, group) in
-        redundant.into_values().filter(|(record, ..)| !needed.contains(&record.span().start))
+    for (record, (other, other_group), is_repeat, group) in redundant
+        .into_values()
+        .filter(|(record, ..)| !needed.contains(&record.span().start))
     {
-        let message =
-            if is_repeat { "this rule is a repeat" } else { "a shorter rule closes all that this one does" };
-        let finding = report.add(record.span(), message).related(file.place(other.span()), "this is enough");
+        let message = if is_repeat {
+            "this rule is a repeat"
+        } else {
+            "a shorter rule closes all that this one does"
+        };
+        let finding = report
+            .add(record.span(), message)
+            .related(file.place(other.span()), "this is enough");
         let line = file.line_span(record.line());
         let is_whole_line = file.text[line.clone()].trim_ascii() == &file.text[record.span()];
-        if is_repeat && group == other_group && is_whole_line && record.value_bytes() == other.value_bytes() {
+        if is_repeat
+            && group == other_group
+            && is_whole_line
+            && record.value_bytes() == other.value_bytes()
+        {
             finding.edit(file.safe_if_read_alike(), line, "");
         }
     }

@@ -11,9 +11,15 @@ pub(super) static LINT: Lint = Lint::new(
 );
 
 pub(super) fn check(file: &File, report: &mut Report) {
-    for record in file.with_key(Key::Sitemap).filter(|record| !record.value_bytes().is_empty()) {
+    for record in file
+        .with_key(Key::Sitemap)
+        .filter(|record| !record.value_bytes().is_empty())
+    {
         if super::url_in_rule::path_of(&record.value()).is_none() {
-            report.add(record.value_span(), "this is not an absolute URL, so search engines skip it");
+            report.add(
+                record.value_span(),
+                "this is not an absolute URL, so search engines skip it",
+            );
         }
     }
 }

@@ -11,11 +11,22 @@ pub(super) static LINT: Lint = Lint::new(
 );
 
 pub(super) fn check(file: &File, report: &mut Report) {
-    for line in file.records.chunk_by(|one, next| one.line() == next.line()).filter(|line| line.len() > 1) {
-        let message = format!("{} records share this line, and Google reads them as one", line.len());
+    for line in file
+        .records
+        .chunk_by(|one, next| one.line() == next.line())
+        .filter(|line| line.len() > 1)
+    {
+        let message = format!(
+            "{} records share this line, and Google reads them as one",
+            line.len()
+        );
         let finding = report.add(line[1].span(), message);
         for pair in line.windows(2) {
-            finding.edit(Safety::Unsafe, pair[0].span().end..pair[1].span().start, file.line_end());
+            finding.edit(
+                Safety::Unsafe,
+                pair[0].span().end..pair[1].span().start,
+                file.line_end(),
+            );
         }
     }
 }

@@ -38,7 +38,10 @@ const WORDS: [&str; 6] = ["backup", "backups", "dbdump", "sqldump", "dumps", "ap
 const ENDINGS: [&str; 6] = [".sql", ".sql.gz", ".bak", ".pem", ".key", ".sqlite"];
 
 fn is_sensitive(segment: &str) -> bool {
-    let words: Vec<&str> = segment.split(['-', '_', '.']).filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> = segment
+        .split(['-', '_', '.'])
+        .filter(|word| !word.is_empty())
+        .collect();
     // Longer runs of words are the titles of articles. A star names no file.
     NAMES.contains(&segment)
         || words.len() <= 3
@@ -46,12 +49,17 @@ fn is_sensitive(segment: &str) -> bool {
             && (words.iter().any(|word| WORDS.contains(word))
                 || words.len() == 2 && words[0] == "secret" && is_store(words[1]))
         || ENDINGS.iter().any(|ending| {
-            segment.strip_suffix(ending).is_some_and(|stem| !stem.is_empty() && !stem.ends_with('*'))
+            segment
+                .strip_suffix(ending)
+                .is_some_and(|stem| !stem.is_empty() && !stem.ends_with('*'))
         })
 }
 
 fn is_store(word: &str) -> bool {
-    ["admin", "keys", "files", "data", "txt", "docs", "area", "stuff"].contains(&word)
+    [
+        "admin", "keys", "files", "data", "txt", "docs", "area", "stuff",
+    ]
+    .contains(&word)
 }
 
 pub(super) fn check(file: &File, report: &mut Report) {
@@ -59,12 +67,18 @@ pub(super) fn check(file: &File, report: &mut Report) {
     for rule in file.with_key(Key::Disallow) {
         let value = rule.value().to_ascii_lowercase();
         let path = value.split('?').next().unwrap_or_default();
-        if path.split('/').take(4).any(|segment| is_sensitive(segment.trim_end_matches(['*', '$'])))
+        if path
+            .split('/')
+            .take(4)
+            .any(|segment| is_sensitive(segment.trim_end_matches(['*', '$'])))
             && seen.insert(value.clone())
         {
             report.add(
                 rule.value_span(),
-                format!("this tells everyone about {}, and keeps no one out", shown(rule.value())),
+                format!(
+                    "this tells everyone about {}, and keeps no one out",
+                    shown(rule.value())
+                ),
             );
         }
     }

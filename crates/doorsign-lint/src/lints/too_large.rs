@@ -13,9 +13,16 @@ pub(super) static LINT: Lint = Lint::new(
 
 pub(super) fn check(file: &File, report: &mut Report) {
     if file.document.body().len() > GOOGLE_FILE_BYTES {
-        let cut =
-            file.records.iter().find(|record| record.span().end > GOOGLE_FILE_BYTES).or(file.records.last());
-        let ours = if file.document.is_cut() { "; past the limit of 4 MiB, nothing is linted" } else { "" };
+        let cut = file
+            .records
+            .iter()
+            .find(|record| record.span().end > GOOGLE_FILE_BYTES)
+            .or(file.records.last());
+        let ours = if file.document.is_cut() {
+            "; past the limit of 4 MiB, nothing is linted"
+        } else {
+            ""
+        };
         report.add(
             cut.map_or(0..0, Record::span),
             format!("the file is over 500 KiB, and Google stops reading about here{ours}"),

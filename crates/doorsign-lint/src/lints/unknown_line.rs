@@ -16,7 +16,10 @@ pub(super) static LINT: Lint = Lint::new(
 
 pub(super) fn check(file: &File, report: &mut Report) {
     let mut seen = HashSet::new();
-    for &record in file.records.iter().filter(|record| matches!(record.key(), Key::Unknown | Key::Malformed))
+    for &record in file
+        .records
+        .iter()
+        .filter(|record| matches!(record.key(), Key::Unknown | Key::Malformed))
     {
         let is_explained = || {
             super::misspelt_key::intended(record).is_some()
@@ -24,8 +27,15 @@ pub(super) fn check(file: &File, report: &mut Report) {
                 || super::key_read_by_prefix::google_key(file, record).is_some()
         };
         let is_record = record.key() == Key::Unknown && !record.repairs().missing_colon;
-        let name = if is_record { shown(record.name()) } else { String::new() };
-        if !file.document.looks_like_html() && seen.insert(name.to_ascii_lowercase()) && !is_explained() {
+        let name = if is_record {
+            shown(record.name())
+        } else {
+            String::new()
+        };
+        if !file.document.looks_like_html()
+            && seen.insert(name.to_ascii_lowercase())
+            && !is_explained()
+        {
             let what = if is_record {
                 format!("`{name}` is not a known key")
             } else {

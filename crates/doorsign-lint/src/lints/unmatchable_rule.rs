@@ -16,8 +16,16 @@ pub(super) fn check(file: &File, report: &mut Report) {
             let record = audience.record(at);
             let holds = |marks: &[&str]| marks.iter().any(|mark| record.value().contains(mark));
             let message = match () {
-                () if rule.is_unmatchable => "no URL has a . or .. segment, so this matches nothing",
-                () if !record.value_bytes().iter().any(|byte| b"$\\[(".contains(byte)) => continue,
+                () if rule.is_unmatchable => {
+                    "no URL has a . or .. segment, so this matches nothing"
+                }
+                () if !record
+                    .value_bytes()
+                    .iter()
+                    .any(|byte| b"$\\[(".contains(byte)) =>
+                {
+                    continue;
+                }
                 () if holds(&["$*", "$/"]) && !holds(&["/$*", "/$/"]) => {
                     "a $ that is not last matches only a dollar sign"
                 }

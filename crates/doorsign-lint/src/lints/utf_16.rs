@@ -12,6 +12,8 @@ pub(super) static LINT: Lint = Lint::new(
 pub(super) fn check(file: &File, report: &mut Report) {
     if matches!(file.document.body(), [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) {
         // Any edit writes the decoded text back.
-        report.add(0..0, "the file is UTF-16, in which Google finds no rules").edit(Safety::Unsafe, 0..0, "");
+        report
+            .add(0..0, "the file is UTF-16, in which Google finds no rules")
+            .edit(Safety::Unsafe, 0..0, "");
     }
 }

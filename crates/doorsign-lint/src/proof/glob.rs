@@ -31,7 +31,9 @@ pub(super) fn of_pattern(pattern: &Pattern) -> Vec<Glob> {
     }
     let slash = Symbol::from(b'/');
     match glob[..] {
-        [GAP, second, ..] if second == slash => vec![glob[1..].to_vec(), [&[slash], &glob[..]].concat()],
+        [GAP, second, ..] if second == slash => {
+            vec![glob[1..].to_vec(), [&[slash], &glob[..]].concat()]
+        }
         [GAP, ..] => vec![[&[slash], &glob[..]].concat()],
         _ => vec![glob],
     }
@@ -39,7 +41,9 @@ pub(super) fn of_pattern(pattern: &Pattern) -> Vec<Glob> {
 
 /// A pattern that is compared with the decoded query matches `%3A` and `%2F` too. `None` if there are too many ways.
 pub(super) fn spellings(glob: &Glob) -> Option<Vec<Glob>> {
-    let query = glob.iter().position(|&symbol| symbol == Symbol::from(b'?'))?;
+    let query = glob
+        .iter()
+        .position(|&symbol| symbol == Symbol::from(b'?'))?;
     // The URL's query may also begin within one of the stars before the pattern's own.
     let earlier = (0..query)
         .filter(|&at| glob[at] == GAP)
@@ -53,7 +57,9 @@ pub(super) fn spellings(glob: &Glob) -> Option<Vec<Glob>> {
                 .into_iter()
                 .find(|(byte, _)| in_query && Symbol::from(*byte) == symbol);
             let escaped = escape.iter().flat_map(|(_, escape)| {
-                spelled.iter().map(|start| [start, &escape.map(Symbol::from)[..]].concat())
+                spelled
+                    .iter()
+                    .map(|start| [start, &escape.map(Symbol::from)[..]].concat())
             });
             let escaped: Vec<Glob> = escaped.collect();
             spelled.iter_mut().for_each(|start| start.push(symbol));
@@ -90,19 +96,31 @@ pub(super) fn each_merge(
                 (Some(GAP), Some(GAP)) => {
                     push(&mut merged, GAP);
                     choices.extend((a_may_end && b_may_end).then_some((i, j + 1, merged.len())));
-                    (i, j) = if a_may_end || !b_may_end { (i + 1, j) } else { (i, j + 1) };
+                    (i, j) = if a_may_end || !b_may_end {
+                        (i + 1, j)
+                    } else {
+                        (i, j + 1)
+                    };
                     continue;
                 }
                 (Some(GAP), None) | (None, Some(GAP)) => {
                     (i, j) = (i + usize::from(a_may_end), j + usize::from(b_may_end))
                 }
                 (Some(GAP), Some(byte)) => {
-                    choices.extend((a_may_end && one[i + 1] == byte).then_some((i + 1, j, merged.len())));
+                    choices.extend((a_may_end && one[i + 1] == byte).then_some((
+                        i + 1,
+                        j,
+                        merged.len(),
+                    )));
                     merged.push(byte);
                     j += 1;
                 }
                 (Some(byte), Some(GAP)) => {
-                    choices.extend((b_may_end && other[j + 1] == byte).then_some((i, j + 1, merged.len())));
+                    choices.extend((b_may_end && other[j + 1] == byte).then_some((
+                        i,
+                        j + 1,
+                        merged.len(),
+                    )));
                     merged.push(byte);
                     i += 1;
                 }
@@ -118,8 +136,11 @@ pub(super) fn each_merge(
 }
 
 pub(super) fn fill(glob: &[Symbol], filler: &[u8]) -> Vec<u8> {
-    glob.iter().fold(Vec::with_capacity(glob.len() + 8), |mut text, &symbol| {
-        u8::try_from(symbol).map(|byte| text.push(byte)).unwrap_or_else(|_| text.extend_from_slice(filler));
-        text
-    })
+    glob.iter()
+        .fold(Vec::with_capacity(glob.len() + 8), |mut text, &symbol| {
+            u8::try_from(symbol)
+                .map(|byte| text.push(byte))
+                .unwrap_or_else(|_| text.extend_from_slice(filler));
+            text
+        })
 }

@@ -29,7 +29,8 @@ impl Default for Budget {
 impl Budget {
     /// False from when it has run out.
     pub fn spend(&self, steps: usize) -> bool {
-        self.0.set(self.0.get().and_then(|left| left.checked_sub(steps)));
+        self.0
+            .set(self.0.get().and_then(|left| left.checked_sub(steps)));
         !self.is_spent()
     }
 

@@ -59,13 +59,25 @@ impl Model {
         let (mut is_doubtful, mut bytes_used, mut spelled) = (false, [false; 256], 0);
         let model = |rule: doorsign::robots::Rule| {
             let pattern = rule.pattern();
-            pattern.text().iter().for_each(|&byte| bytes_used[usize::from(byte)] = true);
+            pattern
+                .text()
+                .iter()
+                .for_each(|&byte| bytes_used[usize::from(byte)] = true);
             let is_unmatchable = is_unmatchable(&pattern, matcher.dialect());
-            let mut globs = if is_unmatchable { Vec::new() } else { glob::of_pattern(&pattern) };
+            let mut globs = if is_unmatchable {
+                Vec::new()
+            } else {
+                glob::of_pattern(&pattern)
+            };
             if pattern.decodes_query() && !is_unmatchable {
                 // The spellings of all the rules together must fit in memory too.
                 let all = (spelled < 1 << 24)
-                    .then(|| globs.iter().map(glob::spellings).collect::<Option<Vec<_>>>())
+                    .then(|| {
+                        globs
+                            .iter()
+                            .map(glob::spellings)
+                            .collect::<Option<Vec<_>>>()
+                    })
                     .flatten();
                 is_doubtful |= all.is_none() || can_split_an_escape(&pattern);
                 globs = all.map_or(globs, |all| all.concat());
@@ -85,7 +97,11 @@ impl Model {
         let rules: Vec<ModelRule> = matcher.iter().map(model).collect();
         let by_verdict = [false, true].map(|allow| {
             let all = (0..rules.len()).filter(|&at| rules[at].allow == allow);
-            [all.clone().collect(), all.filter(|&at| rules[at].is_irregular()).collect::<Vec<_>>()]
+            [
+                all.clone().collect(),
+                all.filter(|&at| rules[at].is_irregular())
+                    .collect::<Vec<_>>(),
+            ]
         });
         let cost = 1 + rules.iter().filter(|rule| rule.is_irregular()).count() / 16;
         let ranks = rules
@@ -93,7 +109,15 @@ impl Model {
             .map(ModelRule::rank)
             .map(|(length, allow)| length as u32 * 2 + u32::from(allow))
             .collect();
-        Self { cost, ranks, matcher, rules, by_verdict, is_doubtful, bytes_used }
+        Self {
+            cost,
+            ranks,
+            matcher,
+            rules,
+            by_verdict,
+            is_doubtful,
+            bytes_used,
+        }
     }
 
     /// The rules of the opposite verdict that may overlap a rule elsewhere than in the longer one's own text.
@@ -103,7 +127,12 @@ impl Model {
 
     /// Of two rules that match, the one with the greater standing decides. It is never zero.
     fn standing(&self, rule: usize, first_match_wins: bool) -> u64 {
-        u64::from(if first_match_wins { 0 } else { self.ranks[rule] }) << 32 | u64::from(!(rule as u32))
+        u64::from(if first_match_wins {
+            0
+        } else {
+            self.ranks[rule]
+        }) << 32
+            | u64::from(!(rule as u32))
     }
 
     pub(super) fn leaders(&self, subject: &[u8]) -> Leaders {
@@ -115,7 +144,10 @@ impl Model {
                 for (podium, first_match_wins) in [(longest, false), (first, true)] {
                     let standing = self.standing(position, first_match_wins);
                     if standing != podium[0] {
-                        *podium = [podium[0].max(standing), podium[1].max(podium[0].min(standing))];
+                        *podium = [
+                            podium[0].max(standing),
+                            podium[1].max(podium[0].min(standing)),
+                        ];
                     }
                 }
             });
@@ -125,19 +157,28 @@ impl Model {
 
     /// As the dialect reads it.
     pub fn reading(&self) -> Reading<'_> {
-        Reading { model: self, first_match_wins: self.matcher.dialect().first_match_wins(), without: None }
+        Reading {
+            model: self,
+            first_match_wins: self.matcher.dialect().first_match_wins(),
+            without: None,
+        }
     }
 }
 
 fn is_unmatchable(pattern: &Pattern, dialect: Dialect) -> bool {
     let head = pattern.pieces().next().unwrap_or_default();
     let path = head.split(|&byte| byte == b'?').next().unwrap_or_default();
-    let path_is_whole = path.len() < head.len() || pattern.is_anchored() && pattern.pieces().count() == 1;
+    let path_is_whole =
+        path.len() < head.len() || pattern.is_anchored() && pattern.pieces().count() == 1;
     match dialect {
         Dialect::Google => !pattern.text().iter().all(u8::is_ascii_graphic),
         Dialect::Standard => {
-            let whole_segments = path.rsplit(|&byte| byte == b'/').skip(usize::from(!path_is_whole));
-            whole_segments.into_iter().any(|segment| matches!(segment, b"." | b".."))
+            let whole_segments = path
+                .rsplit(|&byte| byte == b'/')
+                .skip(usize::from(!path_is_whole));
+            whole_segments
+                .into_iter()
+                .any(|segment| matches!(segment, b"." | b".."))
         }
         _ => false,
     }
@@ -146,12 +187,20 @@ fn is_unmatchable(pattern: &Pattern, dialect: Dialect) -> bool {
 /// Such a pattern can match part of a `%2F` in a witness, but not in the decoded URL that the witness stands for.
 fn can_split_an_escape(pattern: &Pattern) -> bool {
     pattern.pieces().enumerate().any(|(position, piece)| {
-        let holds_escape = || piece.windows(3).any(|three| matches!(three, b"%2F" | b"%3A"));
-        let ends_within = [&b"%"[..], b"%2", b"%3"].iter().any(|end| piece.ends_with(end));
+        let holds_escape = || {
+            piece
+                .windows(3)
+                .any(|three| matches!(three, b"%2F" | b"%3A"))
+        };
+        let ends_within = [&b"%"[..], b"%2", b"%3"]
+            .iter()
+            .any(|end| piece.ends_with(end));
         ends_within
             || position > 0
                 && (holds_escape()
-                    || [&b"F"[..], b"A", b"2F", b"3A"].iter().any(|start| piece.starts_with(start)))
+                    || [&b"F"[..], b"A", b"2F", b"3A"]
+                        .iter()
+                        .any(|start| piece.starts_with(start)))
     })
 }
 
@@ -171,8 +220,9 @@ pub(crate) struct Reading<'a> {
 impl Reading<'_> {
     /// Whether one rule decides where both match.
     pub(super) fn prefers(&self, one: usize, other: usize) -> bool {
-        let standing =
-            |rule| (self.without != Some(rule)).then(|| self.model.standing(rule, self.first_match_wins));
+        let standing = |rule| {
+            (self.without != Some(rule)).then(|| self.model.standing(rule, self.first_match_wins))
+        };
         standing(one) > standing(other)
     }
 

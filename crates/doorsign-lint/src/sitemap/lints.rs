@@ -190,8 +190,12 @@ a trailing slash makes it another.",
     ),
 ];
 
-pub(super) static DUPLICATE: Lint =
-    Lint::new("sitemap-duplicate", Warning, "A URL is listed twice in one file.", "list it once");
+pub(super) static DUPLICATE: Lint = Lint::new(
+    "sitemap-duplicate",
+    Warning,
+    "A URL is listed twice in one file.",
+    "list it once",
+);
 pub(super) static OUT_OF_SCOPE: Lint = Lint::new(
     "sitemap-out-of-scope",
     Warning,
@@ -244,7 +248,10 @@ pub(super) static UNREACHABLE: Lint = Lint::new(
 );
 
 pub(super) fn of_fault(kind: FaultKind) -> &'static Lint {
-    OF_FAULTS.iter().find(|(own, _)| *own == kind).map_or(&UNREACHABLE, |(_, lint)| lint)
+    OF_FAULTS
+        .iter()
+        .find(|(own, _)| *own == kind)
+        .map_or(&UNREACHABLE, |(_, lint)| lint)
 }
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Lint> {

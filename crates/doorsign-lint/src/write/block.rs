@@ -22,15 +22,23 @@ pub fn update_block(existing: &[u8], policy: &Policy) -> Result<Written, String>
     let find = |mark: &str| memchr::memmem::find_iter(existing, mark).collect::<Vec<_>>();
     let (before, after) = match (&find(BEGIN)[..], &find(END)[..]) {
         ([], []) => (existing, None),
-        (&[begin], &[end]) if begin < end => (&existing[..begin], Some(&existing[end + END.len()..])),
-        _ => return Err(format!("the file must have `{BEGIN}` and then `{END}`, once each, or neither")),
+        (&[begin], &[end]) if begin < end => {
+            (&existing[..begin], Some(&existing[end + END.len()..]))
+        }
+        _ => {
+            return Err(format!(
+                "the file must have `{BEGIN}` and then `{END}`, once each, or neither"
+            ));
+        }
     };
     let rest = RobotsTxt::parse([before, after.unwrap_or_default()].concat());
     let block = acknowledge(&render(policy, Some(&rest))?);
 
     // A group above that has no rule yet would run into the block.
-    let is_open =
-        RobotsTxt::parse(before).groups().last().is_some_and(|group| group.rules().next().is_none());
+    let is_open = RobotsTxt::parse(before)
+        .groups()
+        .last()
+        .is_some_and(|group| group.rules().next().is_none());
     let gap = if after.is_some() || before.is_empty() {
         ""
     } else if matches!(before, [.., b'\n' | b'\r']) {
@@ -45,23 +53,38 @@ pub fn update_block(existing: &[u8], policy: &Policy) -> Result<Written, String>
         if after.is_some() { "" } else { "\n" }
     );
     let line_end = crate::file::line_end(existing);
-    let body = [before, text.replace('\n', line_end).as_bytes(), after.unwrap_or_default()].concat();
+    let body = [
+        before,
+        text.replace('\n', line_end).as_bytes(),
+        after.unwrap_or_default(),
+    ]
+    .concat();
 
     let (alone, whole) = (RobotsTxt::parse(&block.body), RobotsTxt::parse(&body));
-    for robot in named_robots(&[&alone]).iter().map(|name| Agent::new(name).with_dialect(Dialect::Standard)) {
+    for robot in named_robots(&[&alone])
+        .iter()
+        .map(|name| Agent::new(name).with_dialect(Dialect::Standard))
+    {
         let (wanted, merged) = (alone.rules(&robot), whole.rules(&robot));
-        let is_total =
-            wanted.iter().len() == 1 && wanted.iter().all(|ban| !ban.allows() && ban.value() == "/");
+        let is_total = wanted.iter().len() == 1
+            && wanted.iter().all(|ban| !ban.allows() && ban.value() == "/");
         let undoes = |allow: &doorsign::robots::Rule| {
-            is_total || wanted.iter().any(|ban| !ban.allows() && ban.pattern() == allow.pattern())
+            is_total
+                || wanted
+                    .iter()
+                    .any(|ban| !ban.allows() && ban.pattern() == allow.pattern())
         };
-        if let Some(allow) =
-            merged.iter().find(|rule| rule.allows() && wanted.group() == merged.group() && undoes(rule))
+        if let Some(allow) = merged
+            .iter()
+            .find(|rule| rule.allows() && wanted.group() == merged.group() && undoes(rule))
         {
             return Err(format!(
                 "`{allow}` elsewhere in the file would undo the block's ban on {robot}; remove that line first"
             ));
         }
     }
-    Ok(Written { body, remarks: block.remarks })
+    Ok(Written {
+        body,
+        remarks: block.remarks,
+    })
 }

@@ -31,9 +31,15 @@ pub(super) fn render(policy: &Policy, rest: Option<&RobotsTxt>) -> Result<String
     let surrounding: Vec<Line> = default_rules
         .iter()
         .flat_map(|rules| rules.iter())
-        .map(|rule| Line { allow: rule.allows(), pattern: rule.pattern() })
+        .map(|rule| Line {
+            allow: rule.allows(),
+            pattern: rule.pattern(),
+        })
         .collect();
-    let (common, signals) = (lines(&policy.allow, &policy.disallow)?, signal_records(&policy.signals)?);
+    let (common, signals) = (
+        lines(&policy.allow, &policy.disallow)?,
+        signal_records(&policy.signals)?,
+    );
     let records = |delay: Option<f64>| match delay {
         Some(seconds) if !(0.0..1e9).contains(&seconds) => {
             Err(format!("the delay {seconds} is not a number of seconds"))
@@ -54,9 +60,11 @@ pub(super) fn render(policy: &Policy, rest: Option<&RobotsTxt>) -> Result<String
     }
     let mut admitted = BTreeMap::<String, (String, Vec<&GroupPolicy>)>::new();
     for group in &policy.groups {
-        let is_named = |name: &str, list: &[String]| list.iter().any(|own| own.eq_ignore_ascii_case(name));
-        for name in
-            Some(expand(&group.agents)?).filter(|names| !names.is_empty()).ok_or("a group names no agents")?
+        let is_named =
+            |name: &str, list: &[String]| list.iter().any(|own| own.eq_ignore_ascii_case(name));
+        for name in Some(expand(&group.agents)?)
+            .filter(|names| !names.is_empty())
+            .ok_or("a group names no agents")?
         {
             if name == "*" || is_named(&name, &policy.refuse) && is_named(&name, &group.agents) {
                 return Err(format!(
@@ -64,7 +72,11 @@ pub(super) fn render(policy: &Policy, rest: Option<&RobotsTxt>) -> Result<String
                 ));
             }
             if is_named(&name, &group.agents) || !is_named(&name, &refused) {
-                admitted.entry(name.to_ascii_lowercase()).or_insert((name, Vec::new())).1.push(group);
+                admitted
+                    .entry(name.to_ascii_lowercase())
+                    .or_insert((name, Vec::new()))
+                    .1
+                    .push(group);
             }
         }
     }
@@ -76,48 +88,74 @@ pub(super) fn render(policy: &Policy, rest: Option<&RobotsTxt>) -> Result<String
             .concat();
         let closes_all = own.iter().any(|rule| !rule.allow && rule.value() == "/");
         let inherited = common.iter().chain(&surrounding);
-        let inherited =
-            inherited.filter(|rule| !closes_all && own.iter().all(|other| other.pattern != rule.pattern));
-        let heeds_delay =
-            Catalogue::builtin().find(name).is_none_or(|robot| !robot.ignores_record(Key::CrawlDelay));
-        let delay =
-            groups.iter().find_map(|group| group.crawl_delay).or(policy.crawl_delay.filter(|_| heeds_delay));
-        layout.add(name, &records(delay)?, inherited.chain(&own).cloned().collect());
+        let inherited = inherited
+            .filter(|rule| !closes_all && own.iter().all(|other| other.pattern != rule.pattern));
+        let heeds_delay = Catalogue::builtin()
+            .find(name)
+            .is_none_or(|robot| !robot.ignores_record(Key::CrawlDelay));
+        let delay = groups
+            .iter()
+            .find_map(|group| group.crawl_delay)
+            .or(policy.crawl_delay.filter(|_| heeds_delay));
+        layout.add(
+            name,
+            &records(delay)?,
+            inherited.chain(&own).cloned().collect(),
+        );
     }
-    for name in refused.iter().filter(|name| !admitted.contains_key(&name.to_ascii_lowercase())) {
+    for name in refused
+        .iter()
+        .filter(|name| !admitted.contains_key(&name.to_ascii_lowercase()))
+    {
         layout.add(name, &[], Line::new(false, "/").into_iter().collect());
     }
     // The robots that the rest of the file names would not read the rules for `*`.
-    for (file, name) in
-        rest.iter().flat_map(|file| named_robots(&[file]).into_iter().map(move |name| (file, name)))
-    {
+    for (file, name) in rest.iter().flat_map(|file| {
+        named_robots(&[file])
+            .into_iter()
+            .map(move |name| (file, name))
+    }) {
         let own = file.rules(&Agent::new(&name).with_dialect(Dialect::Standard));
         let is_covered = admitted.contains_key(&name.to_ascii_lowercase())
-            || refused.iter().any(|other| other.eq_ignore_ascii_case(&name));
+            || refused
+                .iter()
+                .any(|other| other.eq_ignore_ascii_case(&name));
         let is_needed = |rule: &&Line| own.allows(rule.value().trim_end_matches('$'));
         let repeated: Vec<Line> = common.iter().filter(is_needed).cloned().collect();
-        if own.group() == GroupKind::Named && !is_covered && repeated.iter().any(|rule| !rule.allow) {
+        if own.group() == GroupKind::Named && !is_covered && repeated.iter().any(|rule| !rule.allow)
+        {
             layout.add(&name, &[], repeated);
         }
     }
     let addresses = [("Sitemap", &policy.sitemaps), ("License", &policy.licenses)];
-    let file_records =
-        addresses.iter().flat_map(|(key, urls)| urls.iter().map(move |url| address_record(key, url)));
+    let file_records = addresses
+        .iter()
+        .flat_map(|(key, urls)| urls.iter().map(move |url| address_record(key, url)));
     Ok(layout.render(&file_records.collect::<Result<Vec<_>, _>>()?))
 }
 
 fn lines(allow: &[String], disallow: &[String]) -> Result<Vec<Line>, String> {
     let line = |allow: bool, path: &String| {
         if path.contains(" /") {
-            return Err(format!("{path:?} holds several paths; give each on its own"));
+            return Err(format!(
+                "{path:?} holds several paths; give each on its own"
+            ));
         }
         let line = Line::new(allow, path.trim()).filter(|_| !path.contains(char::is_control));
-        line.ok_or_else(|| format!("{path:?} is not a path: it must be one line that starts with / or *"))
+        line.ok_or_else(|| {
+            format!("{path:?} is not a path: it must be one line that starts with / or *")
+        })
     };
-    let all = allow.iter().map(|path| line(true, path)).chain(disallow.iter().map(|path| line(false, path)));
+    let all = allow
+        .iter()
+        .map(|path| line(true, path))
+        .chain(disallow.iter().map(|path| line(false, path)));
     let all: Vec<Line> = all.collect::<Result<_, _>>()?;
     let (allowed, closed) = all.split_at(allow.len());
-    match allowed.iter().find(|rule| closed.iter().any(|other| other.pattern == rule.pattern)) {
+    match allowed
+        .iter()
+        .find(|rule| closed.iter().any(|other| other.pattern == rule.pattern))
+    {
         Some(both) => Err(format!("{} is both allowed and disallowed", both.value())),
         None => Ok(all),
     }
@@ -134,7 +172,8 @@ fn expand(list: &[String]) -> Result<Vec<String>, String> {
                 ));
             }
             names.extend(
-                (!names.iter().any(|known| known.eq_ignore_ascii_case(name))).then(|| name.to_owned()),
+                (!names.iter().any(|known| known.eq_ignore_ascii_case(name)))
+                    .then(|| name.to_owned()),
             );
         }
     }
@@ -146,21 +185,38 @@ fn signal_records(signals: &[String]) -> Result<Vec<String>, String> {
     let mut stated = [None; 3];
     for signal in signals.iter().flat_map(|list| list.split(',')) {
         let (what, answer) = signal.split_once('=').unwrap_or((signal, ""));
-        stated[what.trim().parse::<Use>()? as usize] = match answer.trim().to_ascii_lowercase().as_str() {
-            "yes" => Some(true),
-            "no" => Some(false),
-            _ => return Err(format!("the signal {signal:?} must end in =yes or =no")),
-        };
+        stated[what.trim().parse::<Use>()? as usize] =
+            match answer.trim().to_ascii_lowercase().as_str() {
+                "yes" => Some(true),
+                "no" => Some(false),
+                _ => return Err(format!("the signal {signal:?} must end in =yes or =no")),
+            };
     }
     let record = |key: &str, labels: [&str; 3], [no, yes]: [&str; 2]| {
-        let pairs = labels.into_iter().zip(stated).filter(|(label, _)| !label.is_empty());
+        let pairs = labels
+            .into_iter()
+            .zip(stated)
+            .filter(|(label, _)| !label.is_empty());
         let pairs: Vec<_> = pairs
-            .filter_map(|(label, answer)| Some(format!("{label}={}", if answer? { yes } else { no })))
+            .filter_map(|(label, answer)| {
+                Some(format!("{label}={}", if answer? { yes } else { no }))
+            })
             .collect();
         (!pairs.is_empty()).then(|| format!("{key}: {}", pairs.join(", ")))
     };
-    let signal = record("Content-Signal", ["search", "ai-input", "ai-train"], ["no", "yes"]);
-    Ok(signal.into_iter().chain(record("Content-Usage", ["search", "", "train-ai"], ["n", "y"])).collect())
+    let signal = record(
+        "Content-Signal",
+        ["search", "ai-input", "ai-train"],
+        ["no", "yes"],
+    );
+    Ok(signal
+        .into_iter()
+        .chain(record(
+            "Content-Usage",
+            ["search", "", "train-ai"],
+            ["n", "y"],
+        ))
+        .collect())
 }
 
 fn address_record(key: &str, text: &str) -> Result<String, String> {
@@ -177,12 +233,29 @@ fn address_record(key: &str, text: &str) -> Result<String, String> {
 pub(super) fn acknowledge(text: &str) -> Written {
     let findings = lint_robots(text.as_bytes(), &Options::default());
     let mut codes = BTreeMap::<u32, Vec<&str>>::new();
-    findings.iter().for_each(|finding| codes.entry(finding.place.line).or_default().push(finding.code));
+    findings.iter().for_each(|finding| {
+        codes
+            .entry(finding.place.line)
+            .or_default()
+            .push(finding.code)
+    });
     let line = |(line, number): (&str, u32)| match codes.get(&number) {
         Some(codes) => format!("# doorsign: ignore {}\n{line}\n", codes.join(" ")),
         None => format!("{line}\n"),
     };
-    let serious = findings.iter().filter(|finding| finding.severity != Severity::Note);
-    let remarks = serious.map(|finding| format!("{} ({})", finding.message, finding.code)).collect();
-    Written { body: text.lines().zip(1..).map(line).collect::<String>().into_bytes(), remarks }
+    let serious = findings
+        .iter()
+        .filter(|finding| finding.severity != Severity::Note);
+    let remarks = serious
+        .map(|finding| format!("{} ({})", finding.message, finding.code))
+        .collect();
+    Written {
+        body: text
+            .lines()
+            .zip(1..)
+            .map(line)
+            .collect::<String>()
+            .into_bytes(),
+        remarks,
+    }
 }

@@ -16,7 +16,10 @@ pub(super) struct Line {
 impl Line {
     /// The pattern's comparable form has no blank, line end or `#` in it.
     pub fn new(allow: bool, value: &str) -> Option<Self> {
-        Some(Self { allow, pattern: Pattern::new(value, Dialect::Standard)? })
+        Some(Self {
+            allow,
+            pattern: Pattern::new(value, Dialect::Standard)?,
+        })
     }
 
     pub fn value(&self) -> String {
@@ -24,7 +27,11 @@ impl Line {
     }
 
     pub fn text(&self) -> String {
-        format!("{}: {}\n", if self.allow { "Allow" } else { "Disallow" }, self.value())
+        format!(
+            "{}: {}\n",
+            if self.allow { "Allow" } else { "Disallow" },
+            self.value()
+        )
     }
 }
 
@@ -52,7 +59,10 @@ impl Layout {
             .chain(rules.iter().map(Line::text))
             .chain(closing)
             .collect();
-        let at = *self.positions.entry(content.clone()).or_insert(self.groups.len());
+        let at = *self
+            .positions
+            .entry(content.clone())
+            .or_insert(self.groups.len());
         if at == self.groups.len() {
             self.content_bytes += content.len();
             self.groups.push((Vec::new(), content));
@@ -68,9 +78,18 @@ impl Layout {
     /// `file_records` are whole lines, such as Sitemap.
     pub fn render(&self, file_records: &[String]) -> String {
         let group = |(names, content): &(Vec<String>, String)| {
-            names.iter().map(|name| format!("User-agent: {name}\n")).collect::<String>() + content
+            names
+                .iter()
+                .map(|name| format!("User-agent: {name}\n"))
+                .collect::<String>()
+                + content
         };
         let last = (!file_records.is_empty()).then(|| file_records.join("\n") + "\n");
-        self.groups.iter().map(group).chain(last).collect::<Vec<_>>().join("\n")
+        self.groups
+            .iter()
+            .map(group)
+            .chain(last)
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 }

@@ -70,7 +70,9 @@ impl Policy {
     pub fn from_toml(text: &str) -> Result<Self, String> {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         toml::from_str(&text).map_err(|error| {
-            let before = text.get(..error.span().map_or(0, |span| span.start)).unwrap_or_default();
+            let before = text
+                .get(..error.span().map_or(0, |span| span.start))
+                .unwrap_or_default();
             let number = before.matches('\n').count();
             let cause = match text.lines().nth(number).unwrap_or_default().trim() {
                 "[group]" => "write [[group]], with two brackets".to_owned(),

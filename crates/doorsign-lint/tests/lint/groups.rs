@@ -1,7 +1,9 @@
 //! Holds `diff` and every fix to brute force, on files with several groups, shared lines and misspelt keys.
 
 use doorsign::{Agent, Dialect, RobotsTxt};
-use doorsign_lint::{Change, Diff, Options, Safety, apply, diff, fix, lint_robots, robots_to_compare};
+use doorsign_lint::{
+    Change, Diff, Options, Safety, apply, diff, fix, lint_robots, robots_to_compare,
+};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -36,28 +38,65 @@ const ROBOTS: [&str; 11] = [
 ];
 
 /// A record with what follows it: usually a line end, and sometimes only a blank.
-fn record(keys: &'static [&str], value: impl Strategy<Value = String>) -> impl Strategy<Value = String> {
+fn record(
+    keys: &'static [&str],
+    value: impl Strategy<Value = String>,
+) -> impl Strategy<Value = String> {
     let colon = select(&[": ", ": ", ": ", ": ", ": ", ": ", ":", " "][..]);
-    let end = select(&["\n", "\n", "\n", "\n", "\n", "\n", "\r\n", "\n\n", " # note\n", " "][..]);
-    (select(keys), colon, value, end).prop_map(|(key, colon, value, end)| format!("{key}{colon}{value}{end}"))
+    let end = select(
+        &[
+            "\n",
+            "\n",
+            "\n",
+            "\n",
+            "\n",
+            "\n",
+            "\r\n",
+            "\n\n",
+            " # note\n",
+            " ",
+        ][..],
+    );
+    (select(keys), colon, value, end)
+        .prop_map(|(key, colon, value, end)| format!("{key}{colon}{value}{end}"))
 }
 
 fn heading() -> impl Strategy<Value = String> {
-    let keys = &["User-agent", "User-agent", "User-agent", "User-agent", "useragent", "User-agents"];
+    let keys = &[
+        "User-agent",
+        "User-agent",
+        "User-agent",
+        "User-agent",
+        "useragent",
+        "User-agents",
+    ];
     record(keys, select(NAMES).prop_map(String::from))
 }
 
 fn rule() -> impl Strategy<Value = String> {
-    let keys = &["Allow", "Allow", "Allow", "Disallow", "Disallow", "Disallow", "Disalow", "Disallowed"];
+    let keys = &[
+        "Allow",
+        "Allow",
+        "Allow",
+        "Disallow",
+        "Disallow",
+        "Disallow",
+        "Disalow",
+        "Disallowed",
+    ];
     let pieces = vec(select(&["a", "b", "/", "*"][..]), 0..3);
     let pattern = (pieces, select(&["", "", "", "$"][..]));
-    record(keys, pattern.prop_map(|(pieces, end)| format!("/{}{end}", pieces.concat())))
+    record(
+        keys,
+        pattern.prop_map(|(pieces, end)| format!("/{}{end}", pieces.concat())),
+    )
 }
 
 fn records() -> impl Strategy<Value = Vec<String>> {
     let delay = record(&["Crawl-delay"], Just("5".to_owned()));
     let member = prop_oneof![9 => rule(), 1 => delay];
-    let group = (vec(heading(), 1..3), vec(member, 0..5)).prop_map(|(names, rules)| [names, rules].concat());
+    let group = (vec(heading(), 1..3), vec(member, 0..5))
+        .prop_map(|(names, rules)| [names, rules].concat());
     vec(group, 1..4).prop_map(|groups| groups.concat())
 }
 
@@ -68,7 +107,10 @@ fn verdicts(body: &[u8], robot: &Agent, paths: &[String]) -> Vec<bool> {
 
 fn examples(found: &Diff, robot: usize) -> Vec<&str> {
     let mut examples = Vec::new();
-    for (_, change) in found.rows().filter(|(position, _)| *position == Some(robot)) {
+    for (_, change) in found
+        .rows()
+        .filter(|(position, _)| *position == Some(robot))
+    {
         assert_ne!(*change, Change::Undecided);
         if let Change::Verdict { path, .. } = change {
             examples.push(path.as_str());
@@ -81,16 +123,24 @@ fn assert_same_verdicts(old: &[u8], new: &[u8]) {
     let paths = paths(&["a", "b", "/", "z"], 3);
     for name in ROBOTS {
         let robot = Agent::new(name);
-        let plain = [Dialect::Standard, Dialect::Google].map(|dialect| robot.clone().with_dialect(dialect));
+        let plain =
+            [Dialect::Standard, Dialect::Google].map(|dialect| robot.clone().with_dialect(dialect));
         for robot in plain.iter().chain([&robot]) {
             let fixed = String::from_utf8_lossy(new);
-            assert_eq!(verdicts(old, robot, &paths), verdicts(new, robot, &paths), "{robot:?} in {fixed:?}");
+            assert_eq!(
+                verdicts(old, robot, &paths),
+                verdicts(new, robot, &paths),
+                "{robot:?} in {fixed:?}"
+            );
         }
     }
 }
 
 fn count_rules(body: &[u8]) -> usize {
-    RobotsTxt::parse(body).records().filter(|record| record.key().is_rule()).count()
+    RobotsTxt::parse(body)
+        .records()
+        .filter(|record| record.key().is_rule())
+        .count()
 }
 
 proptest! {
@@ -155,7 +205,8 @@ proptest! {
 
 #[test]
 fn every_ban_moves_above_an_allow_for_the_whole_site() {
-    let body = b"User-agent: *\nAllow: /\nDisallow: /staff/\nDisallow: /basket/\nDisallow: /drafts/";
+    let body =
+        b"User-agent: *\nAllow: /\nDisallow: /staff/\nDisallow: /basket/\nDisallow: /drafts/";
     for most in [Safety::Safe, Safety::Unsafe] {
         let fixed = fix(body, most, &Options::default());
         assert_eq!(
@@ -167,8 +218,9 @@ fn every_ban_moves_above_an_allow_for_the_whole_site() {
 
 #[test]
 fn a_ban_on_the_whole_site_comes_first() {
-    let old =
-        RobotsTxt::parse("User-agent: a\nDisallow:\nUser-agent: *\nDisallow: /shop/\nAllow: /shop/feed.php");
+    let old = RobotsTxt::parse(
+        "User-agent: a\nDisallow:\nUser-agent: *\nDisallow: /shop/\nAllow: /shop/feed.php",
+    );
     let new = RobotsTxt::parse("User-agent: a\nDisallow: /tmp\nUser-agent: *\nDisallow: /");
     let found = diff(&old, &new, &[Agent::new("a"), Agent::unnamed()]);
     assert_eq!(found.differences[0].robots, [1]);

@@ -37,16 +37,28 @@ fn rules(pieces: &'static [&str]) -> impl Strategy<Value = Vec<String>> {
         vec(select(pieces), 0..4),
         select(&["", "", "$"][..]),
     );
-    vec(rule.prop_map(|(key, start, middle, end)| format!("{key}: {start}{}{end}\n", middle.concat())), 1..6)
+    vec(
+        rule.prop_map(|(key, start, middle, end)| {
+            format!("{key}: {start}{}{end}\n", middle.concat())
+        }),
+        1..6,
+    )
 }
 
 /// `new` is `old` less its first rule, with at most one other, so that the two are often the same in meaning.
-fn agrees_with_brute_force(old: &[String], extra: &[String], paths: &[String]) -> Result<(), TestCaseError> {
-    let (old, new) = (old.concat(), [&old[1..], &extra[..extra.len() % 2]].concat().concat());
+fn agrees_with_brute_force(
+    old: &[String],
+    extra: &[String],
+    paths: &[String],
+) -> Result<(), TestCaseError> {
+    let (old, new) = (
+        old.concat(),
+        [&old[1..], &extra[..extra.len() % 2]].concat().concat(),
+    );
     for dialect in Dialect::ALL {
         let robot = Agent::new("a").with_dialect(dialect);
-        let [before, after] =
-            [&old, &new].map(|rules| doorsign::Rules::parse(format!("User-agent: *\n{rules}"), &robot));
+        let [before, after] = [&old, &new]
+            .map(|rules| doorsign::Rules::parse(format!("User-agent: *\n{rules}"), &robot));
         let found = changes(&old, &new, &robot);
         for change in &found {
             let Change::Verdict { path, old, new } = change else {
@@ -58,7 +70,9 @@ fn agrees_with_brute_force(old: &[String], extra: &[String], paths: &[String]) -
                     && old.allowed != new.allowed
             );
         }
-        let missed = paths.iter().find(|path| found.is_empty() && before.allows(path) != after.allows(path));
+        let missed = paths
+            .iter()
+            .find(|path| found.is_empty() && before.allows(path) != after.allows(path));
         prop_assert_eq!(missed, None, "in {}", dialect);
     }
     Ok(())
@@ -91,7 +105,11 @@ proptest! {
 
 #[test]
 fn a_change_that_only_two_wildcards_together_show() {
-    let found = changes("Disallow: /*.pdf\nAllow: /*/public/", "Disallow: /*.pdf", &Agent::unnamed());
+    let found = changes(
+        "Disallow: /*.pdf\nAllow: /*/public/",
+        "Disallow: /*.pdf",
+        &Agent::unnamed(),
+    );
     assert!(
         matches!(&found[..], [Change::Verdict { path, .. }] if path.contains(".pdf") && path.contains("/public/")),
         "{found:?}"
@@ -101,8 +119,19 @@ fn a_change_that_only_two_wildcards_together_show() {
 #[test]
 fn past_its_budget_the_answer_is_undecided() {
     let stars = |letter: &str| format!("/{}", format!("*{letter}").repeat(30));
-    let old = format!("Disallow: {}\nDisallow: /*b{}\n", stars("b"), "*".repeat(99));
-    assert_eq!(changes(&old, &format!("{old}Allow: {}", stars("a")), &Agent::unnamed()), [Change::Undecided]);
+    let old = format!(
+        "Disallow: {}\nDisallow: /*b{}\n",
+        stars("b"),
+        "*".repeat(99)
+    );
+    assert_eq!(
+        changes(
+            &old,
+            &format!("{old}Allow: {}", stars("a")),
+            &Agent::unnamed()
+        ),
+        [Change::Undecided]
+    );
 }
 
 #[test]
@@ -117,7 +146,12 @@ fn changed_records_are_reported() {
         [record("Crawl-delay", "1", "5")]
     );
     assert_eq!(
-        diff(&RobotsTxt::parse("Sitemap: /a"), &RobotsTxt::parse("sitemap: /b"), &[]).file_changes,
+        diff(
+            &RobotsTxt::parse("Sitemap: /a"),
+            &RobotsTxt::parse("sitemap: /b"),
+            &[]
+        )
+        .file_changes,
         [record("Sitemap", "/a", "/b")]
     );
 }

@@ -30,7 +30,8 @@ fn what_is_generated_lints_clean_and_reads_alike_to_all() {
     for dialect in [Dialect::Standard, Dialect::Google, Dialect::Draft1996] {
         let answers = |robot| {
             let rules = Rules::parse(&written.body, &Agent::new(robot).with_dialect(dialect));
-            ["/", "/shop/a", "/shop/help", "/print/", "/a%20b%23c"].map(|path| u8::from(rules.allows(path)))
+            ["/", "/shop/a", "/shop/help", "/print/", "/a%20b%23c"]
+                .map(|path| u8::from(rules.allows(path)))
         };
         assert_eq!(
             ["bingbot", "Googlebot", "CCBot", "GPTBot"].map(answers),
@@ -49,30 +50,63 @@ fn a_value_cannot_become_another_line() {
     ] {
         assert!(generate(&policy(toml)).is_err(), "{toml}");
     }
-    assert!(Policy::from_toml("\ndisalow = []").unwrap_err().starts_with("line 2"));
+    assert!(
+        Policy::from_toml("\ndisalow = []")
+            .unwrap_err()
+            .starts_with("line 2")
+    );
 }
 
 #[test]
 fn a_block_is_added_once_and_leaves_the_rest() {
     let existing = b"# ours \xE9\r\nUser-agent: *\r\nCrawl-delay: 1";
-    let first = update_block(existing, &policy("refuse = 'GPTBot'")).unwrap().body;
-    assert!(first.starts_with(existing) && allows(&first, "other", "/") && !allows(&first, "GPTBot", "/"));
-    assert_eq!(update_block(&first, &policy("refuse = 'GPTBot'")).unwrap().body, first);
-    assert!(allows(&update_block(&first, &policy("refuse = 'CCBot'")).unwrap().body, "GPTBot", "/"));
+    let first = update_block(existing, &policy("refuse = 'GPTBot'"))
+        .unwrap()
+        .body;
     assert!(
-        update_block(b"User-agent: GPTBot\nAllow: /", &policy("refuse = 'GPTBot'"))
-            .unwrap_err()
-            .contains("undo")
+        first.starts_with(existing)
+            && allows(&first, "other", "/")
+            && !allows(&first, "GPTBot", "/")
     );
-    let named = update_block(b"User-agent: a\nDisallow: /a/", &policy("disallow = '/cart/'")).unwrap().body;
+    assert_eq!(
+        update_block(&first, &policy("refuse = 'GPTBot'"))
+            .unwrap()
+            .body,
+        first
+    );
+    assert!(allows(
+        &update_block(&first, &policy("refuse = 'CCBot'"))
+            .unwrap()
+            .body,
+        "GPTBot",
+        "/"
+    ));
+    assert!(
+        update_block(
+            b"User-agent: GPTBot\nAllow: /",
+            &policy("refuse = 'GPTBot'")
+        )
+        .unwrap_err()
+        .contains("undo")
+    );
+    let named = update_block(
+        b"User-agent: a\nDisallow: /a/",
+        &policy("disallow = '/cart/'"),
+    )
+    .unwrap()
+    .body;
     assert!(!allows(&named, "a", "/cart/") && !allows(&named, "a", "/a/"));
     assert!(update_block(b"# BEGIN doorsign\n", &Policy::default()).is_err());
 }
 
 #[test]
 fn no_author_reaches_outside_their_folder_or_lifts_anothers_rules() {
-    let author = |folder: &str, text| Author { folder: folder.into(), file: RobotsTxt::parse(text) };
-    let root = RobotsTxt::parse("User-agent: *\nDisallow: /*.log$\n\nUser-agent: GPTBot\nDisallow: /");
+    let author = |folder: &str, text| Author {
+        folder: folder.into(),
+        file: RobotsTxt::parse(text),
+    };
+    let root =
+        RobotsTxt::parse("User-agent: *\nDisallow: /*.log$\n\nUser-agent: GPTBot\nDisallow: /");
     let authors = [
         author(
             "~ann",
@@ -98,8 +132,15 @@ fn no_author_reaches_outside_their_folder_or_lifts_anothers_rules() {
         ("Googlebot", "/~bob/drafts/", false),
         ("Googlebot", "/a.log", false),
     ] {
-        assert_eq!(allows(&merged.body, robot, path), expected, "{robot} {path}");
+        assert_eq!(
+            allows(&merged.body, robot, path),
+            expected,
+            "{robot} {path}"
+        );
     }
-    assert_eq!(Rules::parse(&merged.body, &Agent::unnamed()).crawl_delay(), None);
+    assert_eq!(
+        Rules::parse(&merged.body, &Agent::unnamed()).crawl_delay(),
+        None
+    );
     assert!(merge(&RobotsTxt::parse(&merged.body), &authors, None).is_err());
 }

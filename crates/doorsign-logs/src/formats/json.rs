@@ -65,11 +65,25 @@ fn time(value: &RawValue) -> Option<i64> {
 }
 
 pub(super) fn parse(line: &str) -> Line<'_> {
-    let Ok(entry) = serde_json::from_str::<Entry>(line) else { return Line::Bad };
-    let Some(time) = entry.ts.and_then(time) else { return Line::Bad };
+    let Ok(entry) = serde_json::from_str::<Entry>(line) else {
+        return Line::Bad;
+    };
+    let Some(time) = entry.ts.and_then(time) else {
+        return Line::Bad;
+    };
     let (address, host, target, agent) = match entry.request {
-        Some(CaddyRequest { client_ip, remote_ip, host, uri, mut headers }) => (
-            if client_ip.is_empty() { remote_ip } else { client_ip },
+        Some(CaddyRequest {
+            client_ip,
+            remote_ip,
+            host,
+            uri,
+            mut headers,
+        }) => (
+            if client_ip.is_empty() {
+                remote_ip
+            } else {
+                client_ip
+            },
             host,
             uri,
             headers.agent.pop().unwrap_or_default().into(),
@@ -77,7 +91,11 @@ pub(super) fn parse(line: &str) -> Line<'_> {
         None => (
             entry.address,
             entry.host,
-            if entry.uri.is_empty() { entry.path } else { entry.uri },
+            if entry.uri.is_empty() {
+                entry.path
+            } else {
+                entry.uri
+            },
             entry.agent,
         ),
     };

@@ -14,13 +14,16 @@ fn rows() -> &'static str {
 }
 
 fn compare(one: &str, other: &str) -> Ordering {
-    one.bytes().map(|byte| byte.to_ascii_lowercase()).cmp(other.bytes().map(|byte| byte.to_ascii_lowercase()))
+    one.bytes()
+        .map(|byte| byte.to_ascii_lowercase())
+        .cmp(other.bytes().map(|byte| byte.to_ascii_lowercase()))
 }
 
 pub(super) fn find_builtin(name: &str) -> Option<Robot> {
     let mut rows = rows();
     while !rows.is_empty() {
-        let start = memchr::memrchr(b'\n', &rows.as_bytes()[..rows.len() / 2]).map_or(0, |end| end + 1);
+        let start =
+            memchr::memrchr(b'\n', &rows.as_bytes()[..rows.len() / 2]).map_or(0, |end| end + 1);
         let end = start + memchr::memchr(b'\n', &rows.as_bytes()[start..])?;
         let mut cells = rows[start..end].trim_end().split('\t').peekable();
         match compare(name, cells.peek()?) {
@@ -61,7 +64,11 @@ impl Catalogue {
     pub fn builtin() -> &'static Self {
         static BUILTIN: OnceLock<Catalogue> = OnceLock::new();
         BUILTIN.get_or_init(|| {
-            Self::new(rows().lines().filter_map(|row| Robot::from_cells(row.split('\t')).ok()))
+            Self::new(
+                rows()
+                    .lines()
+                    .filter_map(|row| Robot::from_cells(row.split('\t')).ok()),
+            )
         })
     }
 
@@ -78,7 +85,11 @@ impl Catalogue {
         robots.sort_by(|one, other| compare(&one.name, &other.name));
         robots.dedup_by(|later, first| later.name.eq_ignore_ascii_case(&first.name));
         let mut tokens = Vec::new();
-        for (position, robot) in robots.iter().enumerate().filter(|(_, robot)| !robot.control_token) {
+        for (position, robot) in robots
+            .iter()
+            .enumerate()
+            .filter(|(_, robot)| !robot.control_token)
+        {
             let own = robot.aliases.iter().chain([&robot.name]);
             tokens.extend(own.map(|token| (initials(token), token.clone(), position)));
         }
@@ -93,12 +104,17 @@ impl Catalogue {
 
     /// The robot of that name, in any case.
     pub fn find(&self, name: &str) -> Option<&Robot> {
-        self.robots.binary_search_by(|robot| compare(&robot.name, name)).ok().map(|found| &self.robots[found])
+        self.robots
+            .binary_search_by(|robot| compare(&robot.name, name))
+            .ok()
+            .map(|found| &self.robots[found])
     }
 
     /// The living robots that come for a purpose.
     pub fn with_purpose(&self, purpose: Purpose) -> impl Iterator<Item = &Robot> {
-        self.robots.iter().filter(move |robot| !robot.retired && robot.purposes.contains(&purpose))
+        self.robots
+            .iter()
+            .filter(move |robot| !robot.retired && robot.purposes.contains(&purpose))
     }
 
     /// The robot that a User-Agent header claims to be.
@@ -111,14 +127,21 @@ impl Catalogue {
     pub fn identify(&self, header: &str) -> Option<&Robot> {
         let mut anywhere = header::words_onward(header).filter_map(|rest| self.at_start(rest));
         let first = anywhere.next()?;
-        let specific = [first].into_iter().chain(anywhere).find(|robot| !robot.generic);
+        let specific = [first]
+            .into_iter()
+            .chain(anywhere)
+            .find(|robot| !robot.generic);
         specific.or_else(|| self.at_start(header::own_product_onward(header)))
     }
 
     fn at_start(&self, rest: &str) -> Option<&Robot> {
         let key = initials(rest);
-        let from = self.tokens.partition_point(|(initials, ..)| *initials < key);
-        let mut candidates = self.tokens[from..].iter().take_while(|(initials, ..)| *initials == key);
+        let from = self
+            .tokens
+            .partition_point(|(initials, ..)| *initials < key);
+        let mut candidates = self.tokens[from..]
+            .iter()
+            .take_while(|(initials, ..)| *initials == key);
         candidates
             .find(|(_, token, _)| header::starts_with_token(rest, token))
             .map(|(.., at)| &self.robots[*at])
@@ -134,8 +157,18 @@ mod tests {
         assert_eq!(DATA.lines().next().unwrap(), Robot::COLUMNS.join("\t"));
         assert_eq!(Catalogue::builtin().robots().len(), rows().lines().count());
         for robot in Catalogue::builtin().robots() {
-            assert_eq!(find_builtin(&robot.name.to_uppercase()).as_ref(), Some(robot));
-            assert!(robot.fallback.iter().all(|name| find_builtin(name).is_some()), "{}", robot.name);
+            assert_eq!(
+                find_builtin(&robot.name.to_uppercase()).as_ref(),
+                Some(robot)
+            );
+            assert!(
+                robot
+                    .fallback
+                    .iter()
+                    .all(|name| find_builtin(name).is_some()),
+                "{}",
+                robot.name
+            );
         }
         assert_eq!(find_builtin(""), None);
         assert_eq!(find_builtin("zzzz"), None);

@@ -15,11 +15,17 @@ pub fn expand(text: &str) -> Result<Vec<&str>, String> {
         return Ok(vec![text]);
     }
     let mut names = Vec::new();
-    for part in text.split([',', ';']).map(str::trim).filter(|part| !part.is_empty()) {
+    for part in text
+        .split([',', ';'])
+        .map(str::trim)
+        .filter(|part| !part.is_empty())
+    {
         match (part.parse::<Purpose>(), part.starts_with('@')) {
-            (Ok(purpose), true) => {
-                names.extend(Catalogue::builtin().with_purpose(purpose).map(|robot| &*robot.name))
-            }
+            (Ok(purpose), true) => names.extend(
+                Catalogue::builtin()
+                    .with_purpose(purpose)
+                    .map(|robot| &*robot.name),
+            ),
             (Err(unknown), true) => return Err(unknown.to_string()),
             (Ok(purpose), false) => {
                 return Err(format!(
@@ -29,5 +35,9 @@ pub fn expand(text: &str) -> Result<Vec<&str>, String> {
             _ => names.push(part),
         }
     }
-    if names.is_empty() { Err(format!("{text:?} names no robot")) } else { Ok(names) }
+    if names.is_empty() {
+        Err(format!("{text:?} names no robot"))
+    } else {
+        Ok(names)
+    }
 }

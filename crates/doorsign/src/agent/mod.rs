@@ -48,16 +48,31 @@ impl Agent {
         if is_header && let Some(robot) = Catalogue::builtin().identify(text) {
             return robot.into();
         }
-        let name = if is_header { header::product(text) } else { text };
-        Self::build(if name.is_empty() { "*" } else { name }, catalogue::find_builtin(name))
+        let name = if is_header {
+            header::product(text)
+        } else {
+            text
+        };
+        Self::build(
+            if name.is_empty() { "*" } else { name },
+            catalogue::find_builtin(name),
+        )
     }
 
     fn build(name: &str, robot: Option<Robot>) -> Self {
-        let dialect = robot.as_ref().map_or(Dialect::Standard, |robot| robot.dialect);
-        let mut agent =
-            Self { name: name.to_owned(), dialect, robot: robot.map(Box::new), plain: false, initials: 0 };
+        let dialect = robot
+            .as_ref()
+            .map_or(Dialect::Standard, |robot| robot.dialect);
+        let mut agent = Self {
+            name: name.to_owned(),
+            dialect,
+            robot: robot.map(Box::new),
+            plain: false,
+            initials: 0,
+        };
         let initials = agent.names().filter_map(|name| name.bytes().next());
-        let both_cases = initials.flat_map(|byte| [byte.to_ascii_lowercase(), byte.to_ascii_uppercase()]);
+        let both_cases =
+            initials.flat_map(|byte| [byte.to_ascii_lowercase(), byte.to_ascii_uppercase()]);
         agent.initials = both_cases.fold(0, |bits, byte| bits | 1 << (byte & 63));
         agent
     }
@@ -79,7 +94,11 @@ impl Agent {
     /// ```
     #[must_use]
     pub fn with_dialect(self, dialect: Dialect) -> Self {
-        Self { dialect, plain: true, ..self }
+        Self {
+            dialect,
+            plain: true,
+            ..self
+        }
     }
 
     /// The product token, or `*`.
@@ -109,7 +128,12 @@ impl Agent {
     pub fn names(&self) -> impl Iterator<Item = &str> {
         let fallback = self.habits().map_or(&[][..], |robot| &robot.fallback);
         // Names are counted in the bits of a word.
-        (self.name != "*").then_some(&self.name).into_iter().chain(fallback).take(16).map(String::as_str)
+        (self.name != "*")
+            .then_some(&self.name)
+            .into_iter()
+            .chain(fallback)
+            .take(16)
+            .map(String::as_str)
     }
 
     /// What the catalogue knows of it.

@@ -55,7 +55,10 @@ impl Purpose {
     /// Every purpose.
     pub const ALL: [Self; 11] = {
         use Purpose::*;
-        [Search, AiTraining, AiSearch, UserFetch, Seo, Archive, Preview, Monitoring, Ads, Data, Tool]
+        [
+            Search, AiTraining, AiSearch, UserFetch, Seo, Archive, Preview, Monitoring, Ads, Data,
+            Tool,
+        ]
     };
 
     /// The name that follows `@` on the command line.
@@ -80,7 +83,12 @@ pub struct UnknownPurpose(String);
 
 impl fmt::Display for UnknownPurpose {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:?} is not a purpose; use one of @{}", self.0, NAMES.join(", @"))
+        write!(
+            f,
+            "{:?} is not a purpose; use one of @{}",
+            self.0,
+            NAMES.join(", @")
+        )
     }
 }
 
@@ -91,7 +99,9 @@ impl FromStr for Purpose {
 
     fn from_str(text: &str) -> Result<Self, UnknownPurpose> {
         let name = text.trim().trim_start_matches('@').replace([' ', '_'], "-");
-        let found = Self::ALL.into_iter().find(|purpose| purpose.name().eq_ignore_ascii_case(&name));
+        let found = Self::ALL
+            .into_iter()
+            .find(|purpose| purpose.name().eq_ignore_ascii_case(&name));
         found.ok_or_else(|| UnknownPurpose(text.to_owned()))
     }
 }

@@ -48,8 +48,8 @@ pub struct Robot {
 impl Robot {
     /// The columns of the catalogue's data file.
     pub const COLUMNS: [&str; 10] = [
-        "name", "operator", "purpose", "dialect", "fallback", "traits", "ignores", "aliases", "hosts",
-        "ip_list",
+        "name", "operator", "purpose", "dialect", "fallback", "traits", "ignores", "aliases",
+        "hosts", "ip_list",
     ];
 
     /// Reads one row, whose cells follow [`COLUMNS`](Self::COLUMNS). Lists are parted by commas.
@@ -60,9 +60,23 @@ impl Robot {
     /// ```
     pub fn from_cells<'a>(cells: impl IntoIterator<Item = &'a str>) -> Result<Self, String> {
         let mut cells = cells.into_iter().map(str::trim);
-        let [name, operator, purposes, dialect, fallback, traits, ignored, aliases, hosts, ip_list] =
-            Self::COLUMNS.map(|_| cells.next().unwrap_or(""));
-        let items = |cell: &'a str| cell.split(',').map(str::trim).filter(|item| !item.is_empty());
+        let [
+            name,
+            operator,
+            purposes,
+            dialect,
+            fallback,
+            traits,
+            ignored,
+            aliases,
+            hosts,
+            ip_list,
+        ] = Self::COLUMNS.map(|_| cells.next().unwrap_or(""));
+        let items = |cell: &'a str| {
+            cell.split(',')
+                .map(str::trim)
+                .filter(|item| !item.is_empty())
+        };
         let given = |cell: &str| (!cell.is_empty()).then(|| cell.to_owned());
         let mut robot = Self {
             name: given(name).ok_or("the name is empty")?,
@@ -71,12 +85,15 @@ impl Robot {
                 .map(str::parse)
                 .collect::<Result<_, _>>()
                 .map_err(|error| format!("{error}"))?,
-            dialect: given(dialect)
-                .map_or(Ok(Dialect::Standard), |name| name.parse().map_err(|error| format!("{error}")))?,
+            dialect: given(dialect).map_or(Ok(Dialect::Standard), |name| {
+                name.parse().map_err(|error| format!("{error}"))
+            })?,
             fallback: items(fallback).map(str::to_owned).collect(),
             ignored: items(ignored).map(str::to_ascii_lowercase).collect(),
             aliases: items(aliases).map(str::to_owned).collect(),
-            hosts: items(hosts).map(|host| host.trim_matches('.').to_ascii_lowercase()).collect(),
+            hosts: items(hosts)
+                .map(|host| host.trim_matches('.').to_ascii_lowercase())
+                .collect(),
             ip_list: given(ip_list),
             ..Self::default()
         };
@@ -99,12 +116,15 @@ impl Robot {
 
     /// Whether it is known to ignore a page directive, or the `x-robots-tag` header.
     pub fn ignores(&self, directive: &str) -> bool {
-        self.ignored.iter().any(|ignored| ignored.eq_ignore_ascii_case(directive))
+        self.ignored
+            .iter()
+            .any(|ignored| ignored.eq_ignore_ascii_case(directive))
     }
 
     /// Whether it is known to ignore a kind of robots.txt record.
     pub fn ignores_record(&self, key: Key) -> bool {
-        let beyond_google = key.binds_names_above() && !matches!(key, Key::ContentUsage | Key::ContentSignal);
+        let beyond_google =
+            key.binds_names_above() && !matches!(key, Key::ContentUsage | Key::ContentSignal);
         match self.dialect {
             Dialect::Google if beyond_google => true,
             Dialect::Original1994 if key == Key::Allow => true,

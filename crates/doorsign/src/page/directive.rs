@@ -106,19 +106,27 @@ impl Directive {
     /// Whether it is for all robots, for this one, or for one of the same operator that this one falls back to.
     pub fn binds(&self, agent: &Agent) -> bool {
         let Some(name) = &self.agent else { return true };
-        let operator = |name| Catalogue::builtin().find(name).and_then(|robot| robot.operator.as_ref());
+        let operator = |name| {
+            Catalogue::builtin()
+                .find(name)
+                .and_then(|robot| robot.operator.as_ref())
+        };
         name.eq_ignore_ascii_case(agent.name())
-            || agent
-                .names()
-                .any(|own| own.eq_ignore_ascii_case(name) && operator(own) == operator(agent.name()))
+            || agent.names().any(|own| {
+                own.eq_ignore_ascii_case(name) && operator(own) == operator(agent.name())
+            })
     }
 
     /// Why the directive will not do what it seems to for this robot, if so.
     pub fn caveat(&self, agent: &Agent) -> Option<String> {
         match self.rule {
             Rule::Unknown => Some(format!("{self} is not a known directive")),
-            Rule::Invalid => Some(format!("{self} has a value that makes no sense, so it is void")),
-            _ => self.is_ignored_by(agent).then(|| format!("{agent} is known to ignore {self}")),
+            Rule::Invalid => Some(format!(
+                "{self} has a value that makes no sense, so it is void"
+            )),
+            _ => self
+                .is_ignored_by(agent)
+                .then(|| format!("{agent} is known to ignore {self}")),
         }
     }
 
@@ -160,14 +168,20 @@ fn bare_rule(word: &str) -> Option<Rule> {
         "indexifembedded" => Rule::IndexIfEmbedded,
         "noai" => Rule::NoAi,
         "noimageai" => Rule::NoImageAi,
-        "archive" | "noodp" | "noydir" | "noyaca" | "nositelinkssearchbox" | "nopagereadaloud" => Rule::Other,
+        "archive" | "noodp" | "noydir" | "noyaca" | "nositelinkssearchbox" | "nopagereadaloud" => {
+            Rule::Other
+        }
         _ => return None,
     })
 }
 
 fn argument_reader(word: &str) -> Option<fn(&str) -> Option<Rule>> {
     fn limit(text: &str) -> Option<Option<u32>> {
-        if text == "-1" { Some(None) } else { text.parse().ok().map(Some) }
+        if text == "-1" {
+            Some(None)
+        } else {
+            text.parse().ok().map(Some)
+        }
     }
     Some(match word.to_ascii_lowercase().as_str() {
         "max-snippet" => |text| limit(text).map(Rule::MaxSnippet),
@@ -200,20 +214,32 @@ fn is_separator(c: char) -> bool {
 }
 
 fn first_word(text: &str) -> &str {
-    &text[..text.find(|c| is_separator(c) || c == ':').unwrap_or(text.len())]
+    &text[..text
+        .find(|c| is_separator(c) || c == ':')
+        .unwrap_or(text.len())]
 }
 
 /// A date may hold commas and blanks, so the argument is the longest run of words that makes sense.
 fn argument(text: &str, read: fn(&str) -> Option<Rule>) -> (usize, Rule) {
     const MOST_WORDS: usize = 8;
     let (mut ends, mut rest) = (Vec::new(), text);
-    while ends.len() < MOST_WORDS && !rest.is_empty() && (ends.is_empty() || !is_known(first_word(rest))) {
+    while ends.len() < MOST_WORDS
+        && !rest.is_empty()
+        && (ends.is_empty() || !is_known(first_word(rest)))
+    {
         rest = &rest[rest.find(is_separator).unwrap_or(rest.len())..];
         ends.push(text.len() - rest.len());
         rest = rest.trim_start_matches(is_separator);
     }
-    let valid = ends.iter().rev().find_map(|&end| Some((end, read(&text[..end])?)));
-    let before_comma = ends.iter().copied().take_while(|&end| !text[..end].contains([',', ';'])).last();
+    let valid = ends
+        .iter()
+        .rev()
+        .find_map(|&end| Some((end, read(&text[..end])?)));
+    let before_comma = ends
+        .iter()
+        .copied()
+        .take_while(|&end| !text[..end].contains([',', ';']))
+        .last();
     valid.unwrap_or((before_comma.unwrap_or(0), Rule::Invalid))
 }
 
@@ -232,7 +258,10 @@ pub(super) fn parse_list<'a>(
             return;
         }
         let word = first_word(rest);
-        let after_colon = rest[word.len()..].trim_start().strip_prefix(':').map(str::trim_start);
+        let after_colon = rest[word.len()..]
+            .trim_start()
+            .strip_prefix(':')
+            .map(str::trim_start);
         let (length, rule) = match (after_colon, argument_reader(word)) {
             (Some(after), Some(read)) => {
                 let (length, rule) = argument(after, read);
@@ -241,22 +270,36 @@ pub(super) fn parse_list<'a>(
             (Some(after), None)
                 if source == Source::Header && is_known(first_word(after)) && !is_known(word) =>
             {
-                (agent, rest) = (Some(word).filter(|name| !["*", "", "robots"].contains(name)), after);
+                (agent, rest) = (
+                    Some(word).filter(|name| !["*", "", "robots"].contains(name)),
+                    after,
+                );
                 continue;
             }
             (Some(after), None) if !is_known(first_word(after)) => {
-                let length = rest.len() - after.len() + after.find(is_separator).unwrap_or(after.len());
+                let length =
+                    rest.len() - after.len() + after.find(is_separator).unwrap_or(after.len());
                 (length, bare_rule(word).unwrap_or(Rule::Unknown))
             }
             (None, Some(_)) => (word.len(), Rule::Invalid),
             _ => (word.len().max(1), bare_rule(word).unwrap_or(Rule::Unknown)),
         };
         let (text, after) = rest.split_at(length);
-        let directive = || Directive { rule, text: text.to_owned(), agent: agent.map(str::to_owned), source };
+        let directive = || Directive {
+            rule,
+            text: text.to_owned(),
+            agent: agent.map(str::to_owned),
+            source,
+        };
         let restricts = !matches!(rule, Rule::Unknown | Rule::Invalid);
-        let is_new =
-            || !out[MOST_KEPT..].iter().any(|kept| kept.rule == rule && kept.agent.as_deref() == agent);
-        if text != ":" && (out.len() < MOST_KEPT || restricts && out.len() < 2 * MOST_KEPT && is_new()) {
+        let is_new = || {
+            !out[MOST_KEPT..]
+                .iter()
+                .any(|kept| kept.rule == rule && kept.agent.as_deref() == agent)
+        };
+        if text != ":"
+            && (out.len() < MOST_KEPT || restricts && out.len() < 2 * MOST_KEPT && is_new())
+        {
             out.push(directive());
         }
         rest = after;

@@ -16,17 +16,44 @@ pub(super) fn read(
     parts: Parts,
     charset_is_open: bool,
 ) -> Option<&'static Encoding> {
-    page.text.content.reserve(if parts.text { html.len() } else { 0 });
-    let is_xml = page.is_xml.unwrap_or_else(|| html.trim_ascii_start().starts_with("<?xml"));
-    let mut reader = Reader { page, parts, state: Reading { charset_is_open, is_xml, ..Reading::default() } };
+    page.text
+        .content
+        .reserve(if parts.text { html.len() } else { 0 });
+    let is_xml = page
+        .is_xml
+        .unwrap_or_else(|| html.trim_ascii_start().starts_with("<?xml"));
+    let mut reader = Reader {
+        page,
+        parts,
+        state: Reading {
+            charset_is_open,
+            is_xml,
+            ..Reading::default()
+        },
+    };
     tokenize(html, &mut reader);
-    let Reading { base, relations, refreshes, declared, .. } = reader.state;
+    let Reading {
+        base,
+        relations,
+        refreshes,
+        declared,
+        ..
+    } = reader.state;
     // The base covers the whole document, references ahead of it included.
-    page.base = base.and_then(|href| page.resolve(&href)).unwrap_or_else(|| page.url.clone());
-    relations.into_iter().for_each(|(relation, href)| page.add_relation(relation, &href, Source::Markup));
-    page.refresh =
-        page.refresh.take().or_else(|| refreshes.iter().find_map(|value| Refresh::parse(value, page)));
-    page.title.iter_mut().for_each(|title| title.truncate(title.trim_end().len()));
+    page.base = base
+        .and_then(|href| page.resolve(&href))
+        .unwrap_or_else(|| page.url.clone());
+    relations
+        .into_iter()
+        .for_each(|(relation, href)| page.add_relation(relation, &href, Source::Markup));
+    page.refresh = page.refresh.take().or_else(|| {
+        refreshes
+            .iter()
+            .find_map(|value| Refresh::parse(value, page))
+    });
+    page.title
+        .iter_mut()
+        .for_each(|title| title.truncate(title.trim_end().len()));
     page.text.end_block();
     declared
 }
@@ -130,8 +157,13 @@ impl Visitor for Reader<'_> {
             b"plaintext" => State::PlainText,
             _ => return None,
         };
-        let is_title = name == b"title" && state.foreign + state.templates == 0 && self.page.title.is_none();
-        state.content = if is_title { Content::Title } else { Content::Unseen };
+        let is_title =
+            name == b"title" && state.foreign + state.templates == 0 && self.page.title.is_none();
+        state.content = if is_title {
+            Content::Title
+        } else {
+            Content::Unseen
+        };
         Some(next)
     }
 
@@ -157,7 +189,9 @@ impl Visitor for Reader<'_> {
 
     fn wants_text(&self) -> bool {
         match self.state.content {
-            Content::Markup => self.state.templates == 0 && (self.parts.text || !self.state.past_head),
+            Content::Markup => {
+                self.state.templates == 0 && (self.parts.text || !self.state.past_head)
+            }
             content => content == Content::Title,
         }
     }
@@ -186,7 +220,10 @@ impl Reader<'_> {
     fn element(&mut self, tag: &Tag) {
         let kind = match &tag.name[..] {
             b"a" | b"area" if self.parts.links => {
-                let qualifiers = tag.attribute("rel").map(Qualifiers::parse).unwrap_or_default();
+                let qualifiers = tag
+                    .attribute("rel")
+                    .map(Qualifiers::parse)
+                    .unwrap_or_default();
                 return tag
                     .attribute("href")
                     .into_iter()
@@ -197,11 +234,17 @@ impl Reader<'_> {
                 return self.state.base = tag.attribute("href").map(str::to_owned);
             }
             b"link" => {
-                let Some(href) = tag.attribute("href") else { return };
+                let Some(href) = tag.attribute("href") else {
+                    return;
+                };
                 let relations = Relation::all(|name| tag.attribute(name), !self.state.past_head);
-                let wanted = relations
-                    .filter(|relation| self.parts.resources || !matches!(relation, Relation::Loads(_)));
-                return self.state.relations.extend(wanted.map(|relation| (relation, href.to_owned())));
+                let wanted = relations.filter(|relation| {
+                    self.parts.resources || !matches!(relation, Relation::Loads(_))
+                });
+                return self
+                    .state
+                    .relations
+                    .extend(wanted.map(|relation| (relation, href.to_owned())));
             }
             b"script" => ResourceKind::Script,
             b"img" => ResourceKind::Image,
@@ -211,20 +254,29 @@ impl Reader<'_> {
         let source = tag
             .attribute("src")
             .filter(|src| self.parts.resources && !src.is_empty() && !src.starts_with("data:"));
-        self.state.relations.extend(source.map(|src| (Relation::Loads(kind), src.to_owned())));
+        self.state
+            .relations
+            .extend(source.map(|src| (Relation::Loads(kind), src.to_owned())));
     }
 
     fn meta(&mut self, tag: &Tag) {
         let content = tag.attribute("content").unwrap_or("");
-        let [name, equivalent] =
-            ["name", "http-equiv"].map(|name| tag.attribute(name).unwrap_or("").trim().to_ascii_lowercase());
+        let [name, equivalent] = ["name", "http-equiv"].map(|name| {
+            tag.attribute(name)
+                .unwrap_or("")
+                .trim()
+                .to_ascii_lowercase()
+        });
+        let charset = tag
+            .attribute("charset")
+            .and_then(|label| Encoding::for_label_no_replacement(label.as_bytes()));
         let charset =
-            tag.attribute("charset").and_then(|label| Encoding::for_label_no_replacement(label.as_bytes()));
-        let charset = charset.or_else(|| headers::charset(content).filter(|_| equivalent == "content-type"));
+            charset.or_else(|| headers::charset(content).filter(|_| equivalent == "content-type"));
         if charset.is_some() && std::mem::take(&mut self.state.charset_is_open) {
             // A page that can be read this far is not UTF-16, whatever it says.
-            self.state.declared =
-                charset.map(Encoding::output_encoding).filter(|&encoding| encoding != UTF_8);
+            self.state.declared = charset
+                .map(Encoding::output_encoding)
+                .filter(|&encoding| encoding != UTF_8);
         }
         // A refresh in `noscript` sends browsers without scripts to a notice. It is not the page's redirect.
         if equivalent == "refresh" && self.state.noscripts == 0 {
@@ -233,7 +285,12 @@ impl Reader<'_> {
         let directives = &mut self.page.directives;
         match name.as_str() {
             "robots" => parse_list(content, None, Source::Markup, directives),
-            "revisit-after" => parse_list(&format!("{name}: {content}"), None, Source::Markup, directives),
+            "revisit-after" => parse_list(
+                &format!("{name}: {content}"),
+                None,
+                Source::Markup,
+                directives,
+            ),
             "description" if self.page.description.is_none() => {
                 push_collapsed(self.page.description.insert(String::new()), content.trim())
             }
@@ -243,7 +300,9 @@ impl Reader<'_> {
             _ if !name.contains(':') => {
                 let before = directives.len();
                 parse_list(content, Some(&name), Source::Markup, directives);
-                if directives[before..].iter().all(|directive| directive.rule == Rule::Unknown)
+                if directives[before..]
+                    .iter()
+                    .all(|directive| directive.rule == Rule::Unknown)
                     && !name.contains("bot")
                 {
                     directives.truncate(before);

@@ -9,8 +9,12 @@ use super::{Page, Refresh};
 /// The charset that a Content-Type names.
 pub(super) fn charset(content_type: &str) -> Option<&'static Encoding> {
     let lower = content_type.to_ascii_lowercase();
-    let label =
-        lower.split_once("charset")?.1.trim_start().strip_prefix('=')?.trim_start_matches([' ', '"', '\'']);
+    let label = lower
+        .split_once("charset")?
+        .1
+        .trim_start()
+        .strip_prefix('=')?
+        .trim_start_matches([' ', '"', '\'']);
     Encoding::for_label_no_replacement(label.split([';', '"', '\'', ' ', ',']).next()?.as_bytes())
 }
 
@@ -35,9 +39,18 @@ impl Page {
     pub(super) fn add_header(&mut self, name: &str, value: &str) -> Option<&'static Encoding> {
         match name.to_ascii_lowercase().as_str() {
             "content-type" => {
-                let media_type = value.split([';', ',']).next().unwrap_or("").trim().to_ascii_lowercase();
-                self.is_html = matches!(media_type.as_str(), "" | "text/html" | "application/xhtml+xml");
-                self.is_xml = (!media_type.is_empty()).then(|| media_type == "application/xhtml+xml");
+                let media_type = value
+                    .split([';', ','])
+                    .next()
+                    .unwrap_or("")
+                    .trim()
+                    .to_ascii_lowercase();
+                self.is_html = matches!(
+                    media_type.as_str(),
+                    "" | "text/html" | "application/xhtml+xml"
+                );
+                self.is_xml =
+                    (!media_type.is_empty()).then(|| media_type == "application/xhtml+xml");
                 return charset(value);
             }
             "x-robots-tag" => parse_list(value, None, Source::Header, &mut self.directives),
@@ -63,13 +76,17 @@ impl Page {
 
     fn add_header_link(&mut self, link: &str) {
         let mut pieces = split_outside(link, ';');
-        let Some(target) = pieces.next().and_then(|target| target.strip_prefix('<')?.strip_suffix('>'))
+        let Some(target) = pieces
+            .next()
+            .and_then(|target| target.strip_prefix('<')?.strip_suffix('>'))
         else {
             return;
         };
         let parameters: Vec<_> = pieces.filter_map(|piece| piece.split_once('=')).collect();
         let parameter = |name: &str| {
-            let found = parameters.iter().find(|(found, _)| found.trim().eq_ignore_ascii_case(name));
+            let found = parameters
+                .iter()
+                .find(|(found, _)| found.trim().eq_ignore_ascii_case(name));
             found.map(|(_, value)| value.trim().trim_matches('"'))
         };
         // With an anchor, the link speaks of some other resource.

@@ -17,7 +17,8 @@ pub struct Qualifiers {
 }
 
 fn has_word(rel: &str, word: &str) -> bool {
-    rel.split(|c: char| c == ',' || c.is_ascii_whitespace()).any(|found| found.eq_ignore_ascii_case(word))
+    rel.split(|c: char| c == ',' || c.is_ascii_whitespace())
+        .any(|found| found.eq_ignore_ascii_case(word))
 }
 
 impl Qualifiers {
@@ -60,7 +61,10 @@ impl Links {
 
     pub fn iter(&self) -> impl Iterator<Item = Link<'_>> {
         self.ends.iter().scan(0, |start, &(end, qualifiers)| {
-            Some(Link { href: &self.text[std::mem::replace(start, end)..end], qualifiers })
+            Some(Link {
+                href: &self.text[std::mem::replace(start, end)..end],
+                qualifiers,
+            })
         })
     }
 }
@@ -118,10 +122,16 @@ pub(super) enum Relation {
 }
 
 impl Relation {
-    pub fn all<'a>(attribute: impl Fn(&str) -> Option<&'a str>, in_head: bool) -> impl Iterator<Item = Self> {
+    pub fn all<'a>(
+        attribute: impl Fn(&str) -> Option<&'a str>,
+        in_head: bool,
+    ) -> impl Iterator<Item = Self> {
         let is = |word| attribute("rel").is_some_and(|rel| has_word(rel, word));
-        let is_variant = ["hreflang", "lang", "media", "type"].iter().any(|name| attribute(name).is_some());
-        let is_rsl = attribute("type").is_some_and(|kind| kind.eq_ignore_ascii_case("application/rsl+xml"));
+        let is_variant = ["hreflang", "lang", "media", "type"]
+            .iter()
+            .any(|name| attribute(name).is_some());
+        let is_rsl =
+            attribute("type").is_some_and(|kind| kind.eq_ignore_ascii_case("application/rsl+xml"));
         let found = [
             (is("canonical") && in_head && !is_variant).then_some(Self::Canonical),
             attribute("hreflang")
@@ -136,7 +146,9 @@ impl Relation {
 
 impl Page {
     pub(super) fn add_relation(&mut self, relation: Relation, reference: &str, source: Source) {
-        let Some(url) = self.resolve(reference) else { return };
+        let Some(url) = self.resolve(reference) else {
+            return;
+        };
         match relation {
             Relation::Canonical => self.canonicals.push(Canonical { url, source }),
             Relation::Alternate(hreflang) => self.alternates.push(Alternate { hreflang, url }),

@@ -52,11 +52,22 @@ pub struct Parts {
 
 impl Parts {
     /// Nothing more.
-    pub const DIRECTIVES: Self = Self { links: false, resources: false, text: false };
+    pub const DIRECTIVES: Self = Self {
+        links: false,
+        resources: false,
+        text: false,
+    };
     /// The links.
-    pub const LINKS: Self = Self { links: true, ..Self::DIRECTIVES };
+    pub const LINKS: Self = Self {
+        links: true,
+        ..Self::DIRECTIVES
+    };
     /// Everything.
-    pub const ALL: Self = Self { links: true, resources: true, text: true };
+    pub const ALL: Self = Self {
+        links: true,
+        resources: true,
+        text: true,
+    };
 }
 
 /// A response, as robots read it.
@@ -109,16 +120,26 @@ impl Page {
     ) -> Self {
         let (mut page, mut charset) = (Self::empty(url), None);
         for (name, value) in headers {
-            charset = page.add_header(name.as_ref().trim(), value.as_ref().trim()).or(charset);
+            charset = page
+                .add_header(name.as_ref().trim(), value.as_ref().trim())
+                .or(charset);
         }
         if !page.is_html {
-            return Self { encoding: charset.unwrap_or(UTF_8), ..page };
+            return Self {
+                encoding: charset.unwrap_or(UTF_8),
+                ..page
+            };
         }
         page.cut = body.len() > MAX_PAGE_BYTES;
         let body = &body[..body.len().min(MAX_PAGE_BYTES)];
-        charset = Encoding::for_bom(body).map(|(encoding, _)| encoding).or(charset);
+        charset = Encoding::for_bom(body)
+            .map(|(encoding, _)| encoding)
+            .or(charset);
         loop {
-            let mut attempt = Self { encoding: charset.unwrap_or(UTF_8), ..page.clone() };
+            let mut attempt = Self {
+                encoding: charset.unwrap_or(UTF_8),
+                ..page.clone()
+            };
             let html = attempt.encoding.decode(body).0;
             match elements::read(&html, &mut attempt, parts, charset.is_none()) {
                 Some(declared) => charset = Some(declared),
@@ -152,12 +173,21 @@ impl Page {
 
     /// Adds robots.txt's Noindex, if one covers the page, as a directive for the robot whose rules these are.
     pub fn add_robots_txt(&mut self, rules: &Rules, agent: &Agent) {
-        self.directives.extend(rules.records().noindex(self.url.as_str()).map(|record| Directive {
-            rule: Rule::NoIndex,
-            text: format!("Noindex: {}", String::from_utf8_lossy(record.pattern.text())),
-            agent: Some(agent.name().to_owned()),
-            source: Source::RobotsTxt(record.line),
-        }));
+        self.directives
+            .extend(
+                rules
+                    .records()
+                    .noindex(self.url.as_str())
+                    .map(|record| Directive {
+                        rule: Rule::NoIndex,
+                        text: format!(
+                            "Noindex: {}",
+                            String::from_utf8_lossy(record.pattern.text())
+                        ),
+                        agent: Some(agent.name().to_owned()),
+                        source: Source::RobotsTxt(record.line),
+                    }),
+            );
     }
 
     /// What a robot may do with the page. Without `now`, `unavailable_after` is reported but not applied.
@@ -172,7 +202,10 @@ impl Page {
 
     /// Reads a `text/plain` body as the page's text, in the charset of its header.
     pub fn set_plain_text(&mut self, body: &[u8]) {
-        self.text = Text { content: self.encoding.decode(body).0.into_owned(), no_snippet: Vec::new() };
+        self.text = Text {
+            content: self.encoding.decode(body).0.into_owned(),
+            no_snippet: Vec::new(),
+        };
     }
 
     /// Every link in order, unresolved, if asked for.
@@ -187,10 +220,9 @@ impl Page {
         let options = Url::options()
             .base_url(Some(&self.base))
             .encoding_override((self.encoding != UTF_8).then_some(encode));
-        let mut url = options
-            .parse(reference)
-            .ok()
-            .filter(|url| matches!(url.scheme(), "http" | "https") || url.scheme() == self.url.scheme())?;
+        let mut url = options.parse(reference).ok().filter(|url| {
+            matches!(url.scheme(), "http" | "https") || url.scheme() == self.url.scheme()
+        })?;
         url.set_fragment(None);
         Some(url)
     }
@@ -198,20 +230,30 @@ impl Page {
     /// The URLs that may be followed, each once: none under nofollow, and none marked nofollow, ugc or sponsored.
     pub fn followable_links(&self, permissions: &Permissions) -> Vec<Url> {
         let mut seen = std::collections::HashSet::new();
-        let open = self.links().filter(|link| permissions.follow && link.qualifiers.is_empty());
-        open.filter_map(|link| self.resolve(link.href)).filter(|url| seen.insert(url.clone())).collect()
+        let open = self
+            .links()
+            .filter(|link| permissions.follow && link.qualifiers.is_empty());
+        open.filter_map(|link| self.resolve(link.href))
+            .filter(|url| seen.insert(url.clone()))
+            .collect()
     }
 
     /// Adds the page's own AI-use signals for a robot to those of robots.txt and the TDMRep file.
     pub fn add_usage(&self, agent: &Agent, usage: &mut Usage) {
-        self.usage_headers.iter().for_each(|(name, value)| usage.add_header(name, value));
-        let refusals =
-            self.directives.iter().filter(|directive| matches!(directive.rule, Rule::NoAi | Rule::NoImageAi));
+        self.usage_headers
+            .iter()
+            .for_each(|(name, value)| usage.add_header(name, value));
+        let refusals = self
+            .directives
+            .iter()
+            .filter(|directive| matches!(directive.rule, Rule::NoAi | Rule::NoImageAi));
         for directive in refusals.filter(|directive| directive.binds(agent)) {
             usage.add([None, None, Some(false)], || directive.to_string());
         }
         for ((reserved, policy), place) in self.tdm.iter().zip(["header", "meta tag"]) {
-            reserved.iter().for_each(|&reserved| usage.reserve(reserved, policy.as_deref(), place));
+            reserved
+                .iter()
+                .for_each(|&reserved| usage.reserve(reserved, policy.as_deref(), place));
         }
         usage.add_licenses(self.licenses.iter().map(Url::to_string));
     }

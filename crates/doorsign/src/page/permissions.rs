@@ -70,7 +70,10 @@ impl Permissions {
         now: Option<Timestamp>,
     ) -> Self {
         let mut may = Self::default();
-        for directive in directives.into_iter().filter(|directive| directive.binds(agent)) {
+        for directive in directives
+            .into_iter()
+            .filter(|directive| directive.binds(agent))
+        {
             match directive.rule {
                 Rule::NoIndex => may.index = false,
                 Rule::NoFollow => may.follow = false,
@@ -81,7 +84,9 @@ impl Permissions {
                 }
                 Rule::MaxSnippet(Some(length)) => tighten(&mut may.max_snippet, length),
                 Rule::MaxImagePreview(size) => tighten(&mut may.max_image_preview, size),
-                Rule::MaxVideoPreview(Some(seconds)) => tighten(&mut may.max_video_preview, seconds),
+                Rule::MaxVideoPreview(Some(seconds)) => {
+                    tighten(&mut may.max_video_preview, seconds)
+                }
                 Rule::NoImageIndex => may.image_index = false,
                 Rule::NoTranslate => may.translate = false,
                 Rule::IndexIfEmbedded => may.index_if_embedded = true,
@@ -89,7 +94,9 @@ impl Permissions {
                     tighten(&mut may.unavailable_after, moment);
                     may.index &= now.is_none_or(|now| now <= moment);
                 }
-                Rule::RevisitAfter(period) => may.revisit_after = may.revisit_after.max(Some(period)),
+                Rule::RevisitAfter(period) => {
+                    may.revisit_after = may.revisit_after.max(Some(period))
+                }
                 _ => continue,
             }
             may.reasons.push(directive.clone());

@@ -20,8 +20,10 @@ impl Tag {
     /// Of repeated attributes, the first counts.
     pub fn attribute(&self, name: &str) -> Option<&str> {
         let text = &self.attribute_text;
-        let [_, value, end] =
-            *self.attributes.iter().find(|[start, value, _]| text[*start..*value] == *name.as_bytes())?;
+        let [_, value, end] = *self
+            .attributes
+            .iter()
+            .find(|[start, value, _]| text[*start..*value] == *name.as_bytes())?;
         str::from_utf8(&text[value..end]).ok()
     }
 }
@@ -37,8 +39,13 @@ pub(super) trait Visitor {
 }
 
 pub(super) fn tokenize(html: &str, visitor: &mut impl Visitor) {
-    let collector =
-        Collector { visitor, tag: Tag::default(), is_end: false, raw_element: Vec::new(), text: Vec::new() };
+    let collector = Collector {
+        visitor,
+        tag: Tag::default(),
+        is_end: false,
+        raw_element: Vec::new(),
+        text: Vec::new(),
+    };
     Tokenizer::new_with_emitter(Input(html.as_bytes()), collector).next();
 }
 
@@ -55,8 +62,12 @@ impl Reader for Input<'_> {
 
     #[inline(always)]
     fn try_read_string(&mut self, text: &[u8], case_sensitive: bool) -> Result<bool, Infallible> {
-        let is_text = |start: &[u8]| start.eq_ignore_ascii_case(text) && (!case_sensitive || start == text);
-        let rest = self.0.split_at_checked(text.len()).filter(|(start, _)| is_text(start));
+        let is_text =
+            |start: &[u8]| start.eq_ignore_ascii_case(text) && (!case_sensitive || start == text);
+        let rest = self
+            .0
+            .split_at_checked(text.len())
+            .filter(|(start, _)| is_text(start));
         Ok(rest.map(|(_, rest)| self.0 = rest).is_some())
     }
 
@@ -66,7 +77,11 @@ impl Reader for Input<'_> {
         stops: &[u8],
         _: &'b mut [u8; 4],
     ) -> Result<Option<&'b [u8]>, Infallible> {
-        let is_stop = |bytes| stops.iter().fold(Window::splat(0), |any, &stop| any | equal(bytes, stop));
+        let is_stop = |bytes| {
+            stops
+                .iter()
+                .fold(Window::splat(0), |any, &stop| any | equal(bytes, stop))
+        };
         let length = window::find(self.0, 0, is_stop).max(1);
         Ok(self.0.split_off(..length))
     }
@@ -83,7 +98,8 @@ struct Collector<'a, V> {
 impl<V: Visitor> Collector<'_, V> {
     fn flush_text(&mut self) {
         if !self.text.is_empty() {
-            self.visitor.text(str::from_utf8(&self.text).unwrap_or_default());
+            self.visitor
+                .text(str::from_utf8(&self.text).unwrap_or_default());
             self.text.clear();
         }
     }
@@ -173,7 +189,9 @@ impl<V: Visitor> Emitter for Collector<'_, V> {
             self.visitor.end(&self.tag.name);
             return None;
         }
-        self.visitor.start(&self.tag).inspect(|_| self.raw_element.clone_from(&self.tag.name))
+        self.visitor
+            .start(&self.tag)
+            .inspect(|_| self.raw_element.clone_from(&self.tag.name))
     }
 
     fn current_is_appropriate_end_tag_token(&mut self) -> bool {

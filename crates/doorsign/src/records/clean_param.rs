@@ -25,8 +25,12 @@ impl CleanParam {
     /// Reads `p0[&p1...] [path]`.
     pub fn parse(value: &str) -> Option<Self> {
         let mut words = value.split_whitespace();
-        let parameters =
-            words.next()?.split('&').filter(|name| !name.is_empty()).map(str::to_owned).collect();
+        let parameters = words
+            .next()?
+            .split('&')
+            .filter(|name| !name.is_empty())
+            .map(str::to_owned)
+            .collect();
         let path = Pattern::new(words.next().unwrap_or("/"), Dialect::Standard)?;
         words.next().is_none().then_some(Self { parameters, path })
     }
@@ -60,11 +64,22 @@ impl CleanParams {
                 record.parameters.iter().any(|listed| listed == name) && record.path.matches(path)
             })
         };
-        let kept = query.split('&').filter(matters).collect::<Vec<_>>().join("&");
+        let kept = query
+            .split('&')
+            .filter(matters)
+            .collect::<Vec<_>>()
+            .join("&");
         if kept.len() == query.len() {
             return url.into();
         }
-        [path, if kept.is_empty() { "" } else { "?" }, &kept, fragment].concat().into()
+        [
+            path,
+            if kept.is_empty() { "" } else { "?" },
+            &kept,
+            fragment,
+        ]
+        .concat()
+        .into()
     }
 }
 

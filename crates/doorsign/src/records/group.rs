@@ -50,12 +50,17 @@ pub struct GroupRecords {
 }
 
 impl GroupRecords {
-    pub(crate) const NONE: Self = Self { crawl_delay: None, rarer: Vec::new() };
+    pub(crate) const NONE: Self = Self {
+        crawl_delay: None,
+        rarer: Vec::new(),
+    };
 
     pub(crate) fn add(&mut self, key: Key, line: u32, value: &[u8]) {
         let text = || String::from_utf8_lossy(value);
         self.rarer.extend(match key {
-            Key::CrawlDelay => return self.crawl_delay = self.crawl_delay.max(parse_seconds(&text())),
+            Key::CrawlDelay => {
+                return self.crawl_delay = self.crawl_delay.max(parse_seconds(&text()));
+            }
             Key::RequestRate => RequestRate::parse(&text()).map(Record::RequestRate),
             Key::VisitTime => TimeWindow::parse(&text()).map(Record::VisitTime),
             Key::RevisitAfter => parse_period(&text()).map(Record::RevisitAfter),
@@ -66,8 +71,14 @@ impl GroupRecords {
     }
 
     pub(crate) fn memory_bytes(&self) -> usize {
-        let patterns: usize = self.noindexes().map(|record| record.pattern.text().len()).sum();
-        let statements: usize = self.usage_records().map(|record| 2 * record.text.len()).sum();
+        let patterns: usize = self
+            .noindexes()
+            .map(|record| record.pattern.text().len())
+            .sum();
+        let statements: usize = self
+            .usage_records()
+            .map(|record| 2 * record.text.len())
+            .sum();
         size_of::<Self>() + statements + self.rarer.capacity() * size_of::<Record>() + patterns
     }
 
@@ -78,38 +89,60 @@ impl GroupRecords {
 
     /// Every Request-rate.
     pub fn request_rates(&self) -> impl Iterator<Item = RequestRate> {
-        self.rarer
-            .iter()
-            .filter_map(|record| if let Record::RequestRate(rate) = record { Some(*rate) } else { None })
+        self.rarer.iter().filter_map(|record| {
+            if let Record::RequestRate(rate) = record {
+                Some(*rate)
+            } else {
+                None
+            }
+        })
     }
 
     /// Every Visit-time. The robot may come in any of them.
     pub fn visit_times(&self) -> impl Iterator<Item = TimeWindow> {
-        self.rarer
-            .iter()
-            .filter_map(|record| if let Record::VisitTime(window) = record { Some(*window) } else { None })
+        self.rarer.iter().filter_map(|record| {
+            if let Record::VisitTime(window) = record {
+                Some(*window)
+            } else {
+                None
+            }
+        })
     }
 
     /// The longest Revisit-after.
     pub fn revisit_after(&self) -> Option<Duration> {
         self.rarer
             .iter()
-            .filter_map(|record| if let Record::RevisitAfter(period) = record { Some(*period) } else { None })
+            .filter_map(|record| {
+                if let Record::RevisitAfter(period) = record {
+                    Some(*period)
+                } else {
+                    None
+                }
+            })
             .max()
     }
 
     /// Every Noindex record.
     pub fn noindexes(&self) -> impl Iterator<Item = &Noindex> {
-        self.rarer
-            .iter()
-            .filter_map(|record| if let Record::Noindex(noindex) = record { Some(noindex) } else { None })
+        self.rarer.iter().filter_map(|record| {
+            if let Record::Noindex(noindex) = record {
+                Some(noindex)
+            } else {
+                None
+            }
+        })
     }
 
     /// Every Content-Usage and Content-Signal record. [`Usage`](crate::usage::Usage) applies them.
     pub fn usage_records(&self) -> impl Iterator<Item = &UsageRecord> {
-        self.rarer
-            .iter()
-            .filter_map(|record| if let Record::Usage(usage) = record { Some(usage) } else { None })
+        self.rarer.iter().filter_map(|record| {
+            if let Record::Usage(usage) = record {
+                Some(usage)
+            } else {
+                None
+            }
+        })
     }
 
     /// The first Noindex record that covers a URL.
@@ -119,7 +152,9 @@ impl GroupRecords {
 
     /// Each record as a line of robots.txt, in one spelling.
     pub fn lines(&self) -> Vec<String> {
-        let delay = self.crawl_delay.map(|delay| format!("Crawl-delay: {}", delay.as_secs_f64()));
+        let delay = self
+            .crawl_delay
+            .map(|delay| format!("Crawl-delay: {}", delay.as_secs_f64()));
         let line = |record: &Record| match record {
             Record::RequestRate(rate) => format!("Request-rate: {rate}"),
             Record::VisitTime(window) => format!("Visit-time: {window}"),
@@ -127,17 +162,25 @@ impl GroupRecords {
                 format!("Revisit-after: {} days", period.as_secs_f64() / 86_400.0)
             }
             Record::Noindex(noindex) => {
-                format!("Noindex: {}", String::from_utf8_lossy(noindex.pattern.text()))
+                format!(
+                    "Noindex: {}",
+                    String::from_utf8_lossy(noindex.pattern.text())
+                )
             }
             Record::Usage(usage) => format!("{}: {}", usage.key.name(), usage.text),
         };
-        delay.into_iter().chain(self.rarer.iter().map(line)).collect()
+        delay
+            .into_iter()
+            .chain(self.rarer.iter().map(line))
+            .collect()
     }
 
     /// The least time between requests at a moment, in seconds since 1970, by Crawl-delay and Request-rate.
     pub fn interval_at(&self, unix_seconds: u64) -> Duration {
-        let holds =
-            |rate: &RequestRate| rate.window.is_none_or(|window| window.wait_from(unix_seconds).is_zero());
+        let holds = |rate: &RequestRate| {
+            rate.window
+                .is_none_or(|window| window.wait_from(unix_seconds).is_zero())
+        };
         self.request_rates()
             .filter(holds)
             .map(RequestRate::interval)
@@ -148,6 +191,9 @@ impl GroupRecords {
 
     /// How long from a moment, in seconds since 1970, until a Visit-time is open. Zero if there is none.
     pub fn wait_from(&self, unix_seconds: u64) -> Duration {
-        self.visit_times().map(|window| window.wait_from(unix_seconds)).min().unwrap_or_default()
+        self.visit_times()
+            .map(|window| window.wait_from(unix_seconds))
+            .min()
+            .unwrap_or_default()
     }
 }

@@ -10,11 +10,22 @@ const LONGEST: Duration = Duration::from_secs(100 * 365 * DAY);
 /// A number and the unit after it, in seconds. `bare` is the unit of a number that has none.
 fn period(text: &str, bare: u64) -> Option<Duration> {
     let text = text.trim();
-    let (number, unit) =
-        text.split_at(text.find(|c| !matches!(c, '0'..='9' | '.' | ',')).unwrap_or(text.len()));
-    let number: f64 =
-        if number.contains(',') { number.replace(',', ".").parse() } else { number.parse() }.ok()?;
-    let unit = match unit.trim().trim_end_matches(';').to_ascii_lowercase().as_str() {
+    let (number, unit) = text.split_at(
+        text.find(|c| !matches!(c, '0'..='9' | '.' | ','))
+            .unwrap_or(text.len()),
+    );
+    let number: f64 = if number.contains(',') {
+        number.replace(',', ".").parse()
+    } else {
+        number.parse()
+    }
+    .ok()?;
+    let unit = match unit
+        .trim()
+        .trim_end_matches(';')
+        .to_ascii_lowercase()
+        .as_str()
+    {
         "" => bare as f64,
         "ms" => 0.001,
         "s" | "sec" | "secs" | "second" | "seconds" => 1.0,
@@ -72,15 +83,23 @@ impl TimeWindow {
     /// Reads `HHMM-HHMM`, also with colons, with a space for the hyphen, or with `UTC` or `GMT` after it.
     pub fn parse(text: &str) -> Option<Self> {
         let minute = |time: &str| {
-            let (hours, minutes) =
-                time.split_once(':').or_else(|| time.split_at_checked(time.len().checked_sub(2)?))?;
+            let (hours, minutes) = time
+                .split_once(':')
+                .or_else(|| time.split_at_checked(time.len().checked_sub(2)?))?;
             let (hours, minutes): (u16, u16) = (hours.parse().ok()?, minutes.parse().ok()?);
-            (hours < 24 && minutes < 60 || (hours, minutes) == (24, 0)).then(|| hours * 60 + minutes)
+            (hours < 24 && minutes < 60 || (hours, minutes) == (24, 0))
+                .then(|| hours * 60 + minutes)
         };
-        let is_time =
-            |word: &&str| !["", "UTC", "GMT"].iter().any(|filler| word.eq_ignore_ascii_case(filler));
+        let is_time = |word: &&str| {
+            !["", "UTC", "GMT"]
+                .iter()
+                .any(|filler| word.eq_ignore_ascii_case(filler))
+        };
         let mut times = text.split(['-', ' ', '\t']).filter(is_time).map(minute);
-        let window = Self { start: times.next()?? % 1440, end: times.next()??.min(1439) };
+        let window = Self {
+            start: times.next()?? % 1440,
+            end: times.next()??.min(1439),
+        };
         times.next().is_none().then_some(window)
     }
 
@@ -88,13 +107,24 @@ impl TimeWindow {
     pub fn wait_from(self, unix_seconds: u64) -> Duration {
         let since_start = (unix_seconds % DAY + DAY - u64::from(self.start) * 60) % DAY;
         let length = (u64::from(self.end) + 1440 - u64::from(self.start)) % 1440 * 60 + 60;
-        Duration::from_secs(if since_start < length { 0 } else { DAY - since_start })
+        Duration::from_secs(if since_start < length {
+            0
+        } else {
+            DAY - since_start
+        })
     }
 }
 
 impl fmt::Display for TimeWindow {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:02}{:02}-{:02}{:02}", self.start / 60, self.start % 60, self.end / 60, self.end % 60)
+        write!(
+            f,
+            "{:02}{:02}-{:02}{:02}",
+            self.start / 60,
+            self.start % 60,
+            self.end / 60,
+            self.end % 60
+        )
     }
 }
 
@@ -120,12 +150,24 @@ impl RequestRate {
     /// Reads `n/t[unit] [HHMM-HHMM]`.
     pub fn parse(text: &str) -> Option<Self> {
         let (requests, rest) = text.split_once('/')?;
-        let requests = requests.trim().parse().ok().filter(|&requests| requests > 0)?;
+        let requests = requests
+            .trim()
+            .parse()
+            .ok()
+            .filter(|&requests| requests > 0)?;
         if let Some(period) = parse_seconds(rest) {
-            return Some(Self { requests, period, window: None });
+            return Some(Self {
+                requests,
+                period,
+                window: None,
+            });
         }
         let (period, window) = rest.trim().split_once([' ', '\t'])?;
-        Some(Self { requests, period: parse_seconds(period)?, window: Some(TimeWindow::parse(window)?) })
+        Some(Self {
+            requests,
+            period: parse_seconds(period)?,
+            window: Some(TimeWindow::parse(window)?),
+        })
     }
 
     /// The time between requests that are spread evenly.

@@ -54,7 +54,11 @@ impl Builder {
         if !can_match(value, reading) {
             return;
         }
-        let words = || value.split(|&byte| is_space(byte)).filter(|word| !word.is_empty());
+        let words = || {
+            value
+                .split(|&byte| is_space(byte))
+                .filter(|word| !word.is_empty())
+        };
         let several = reading.syntax == Syntax::Repairing
             && value.iter().fold(false, |any, &byte| any | is_space(byte));
         if several && words().all(|word| word[0] == b'/') {
@@ -66,22 +70,37 @@ impl Builder {
             && let Some(slash) = value.iter().rposition(|&byte| byte == b'/')
             && value[slash..].starts_with(b"/index.htm")
         {
-            self.rewrite(&[&value[..=slash], b"$"].concat(), value, allow, line, reading);
+            self.rewrite(
+                &[&value[..=slash], b"$"].concat(),
+                value,
+                allow,
+                line,
+                reading,
+            );
         }
     }
 
-    fn rewrite(&mut self, pattern: &[u8], written: &[u8], allow: bool, line: u32, reading: &Reading) {
+    fn rewrite(
+        &mut self,
+        pattern: &[u8],
+        written: &[u8],
+        allow: bool,
+        line: u32,
+        reading: &Reading,
+    ) {
         let start = self.text.len();
         let shape = Shape::compile(pattern, reading, &mut self.text);
         if self.text[start..] != *written {
-            self.written.push((self.entries.len() as u32, written.into()));
+            self.written
+                .push((self.entries.len() as u32, written.into()));
         }
         self.close(shape, allow, line);
     }
 
     #[inline(always)]
     fn close(&mut self, shape: Shape, allow: bool, line: u32) {
-        self.entries.push(Entry::new(self.text.len(), shape, allow, line));
+        self.entries
+            .push(Entry::new(self.text.len(), shape, allow, line));
     }
 
     #[inline]

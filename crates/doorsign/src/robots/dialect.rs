@@ -125,11 +125,20 @@ const DRAFT_1996: Reading = Reading {
     any_record_ends_names: true,
     ..STANDARD
 };
-const ORIGINAL_1994: Reading = Reading { knows_allow: false, any_record_ends_names: false, ..DRAFT_1996 };
+const ORIGINAL_1994: Reading = Reading {
+    knows_allow: false,
+    any_record_ends_names: false,
+    ..DRAFT_1996
+};
 
 impl Dialect {
     /// Every dialect, newest first.
-    pub const ALL: [Self; 4] = [Self::Standard, Self::Google, Self::Draft1996, Self::Original1994];
+    pub const ALL: [Self; 4] = [
+        Self::Standard,
+        Self::Google,
+        Self::Draft1996,
+        Self::Original1994,
+    ];
 
     /// The name that `--dialect` takes.
     ///
@@ -167,7 +176,11 @@ impl Dialect {
     /// assert_eq!(doorsign::Dialect::Google.access_after_too_many_redirects(), doorsign::robots::Access::Open);
     /// ```
     pub fn access_after_too_many_redirects(self) -> Access {
-        if self == Self::Google { Access::Open } else { Access::Unreachable }
+        if self == Self::Google {
+            Access::Open
+        } else {
+            Access::Unreachable
+        }
     }
 
     /// Whether the first matching rule decides, rather than the longest.
@@ -211,7 +224,11 @@ pub struct UnknownDialect(String);
 
 impl fmt::Display for UnknownDialect {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:?} is not a dialect; use standard, google, 1996 or 1994", self.0)
+        write!(
+            f,
+            "{:?} is not a dialect; use standard, google, 1996 or 1994",
+            self.0
+        )
     }
 }
 
@@ -221,7 +238,9 @@ impl FromStr for Dialect {
     type Err = UnknownDialect;
 
     fn from_str(name: &str) -> Result<Self, UnknownDialect> {
-        let found = Self::ALL.into_iter().find(|dialect| dialect.name().eq_ignore_ascii_case(name));
+        let found = Self::ALL
+            .into_iter()
+            .find(|dialect| dialect.name().eq_ignore_ascii_case(name));
         found.ok_or_else(|| UnknownDialect(name.to_owned()))
     }
 }

@@ -62,7 +62,13 @@ impl RobotsTxt {
             records.push((record.clone(), grouping.place(record, reading)))
         });
         let decoded = (!std::ptr::eq(&*source.text, body)).then(|| source.text.into());
-        Self { body: body.into(), decoded, records: records.into(), dialect, cut: source.cut }
+        Self {
+            body: body.into(),
+            decoded,
+            records: records.into(),
+            dialect,
+            cut: source.cut,
+        }
     }
 
     /// What binds one robot, read in that robot's own dialect.
@@ -129,7 +135,9 @@ impl RobotsTxt {
     /// let file = doorsign::RobotsTxt::parse("Colour: blue");
     /// assert_eq!(file.records().next().unwrap().value(), "blue");
     /// ```
-    pub fn records(&self) -> impl DoubleEndedIterator<Item = Record<'_>> + ExactSizeIterator + Clone {
+    pub fn records(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = Record<'_>> + ExactSizeIterator + Clone {
         self.records_in(0..self.records.len())
     }
 
@@ -137,7 +145,11 @@ impl RobotsTxt {
         &self,
         range: Range<usize>,
     ) -> impl DoubleEndedIterator<Item = Record<'_>> + ExactSizeIterator + Clone {
-        self.records[range].iter().map(|(scanned, place)| Record { file: self, scanned, place: *place })
+        self.records[range].iter().map(|(scanned, place)| Record {
+            file: self,
+            scanned,
+            place: *place,
+        })
     }
 
     /// The groups in order. Records before the first belong to none.
@@ -147,22 +159,32 @@ impl RobotsTxt {
     /// assert_eq!(file.groups().count(), 1);
     /// ```
     pub fn groups(&self) -> impl Iterator<Item = Group<'_>> {
-        let mut starts =
-            (0..self.records.len()).filter(|&at| self.records[at].1 == Place::OpensGroup).peekable();
+        let mut starts = (0..self.records.len())
+            .filter(|&at| self.records[at].1 == Place::OpensGroup)
+            .peekable();
         std::iter::from_fn(move || {
             let start = starts.next()?;
-            Some(Group { file: self, start, end: starts.peek().copied().unwrap_or(self.records.len()) })
+            Some(Group {
+                file: self,
+                start,
+                end: starts.peek().copied().unwrap_or(self.records.len()),
+            })
         })
     }
 
     fn values(&self, key: Key) -> impl Iterator<Item = Cow<'_, str>> {
         let records = self.records().filter(move |record| record.key() == key);
-        records.map(|record| record.value()).filter(|value| !value.is_empty())
+        records
+            .map(|record| record.value())
+            .filter(|value| !value.is_empty())
     }
 
     fn distinct(&self, key: Key) -> Vec<String> {
         let mut seen = HashSet::new();
-        self.values(key).filter(|value| seen.insert(value.clone())).map(Cow::into_owned).collect()
+        self.values(key)
+            .filter(|value| seen.insert(value.clone()))
+            .map(Cow::into_owned)
+            .collect()
     }
 
     /// The Sitemap values as written, each once. Some sites write relative ones.
@@ -199,7 +221,9 @@ impl RobotsTxt {
     /// assert_eq!(file.host().as_deref(), Some("www.example.com"));
     /// ```
     pub fn host(&self) -> Option<String> {
-        self.values(Key::Host).find(|value| is_host(value)).map(Cow::into_owned)
+        self.values(Key::Host)
+            .find(|value| is_host(value))
+            .map(Cow::into_owned)
     }
 
     /// The well-formed Clean-param records.
@@ -209,7 +233,9 @@ impl RobotsTxt {
     /// assert_eq!(file.clean_params().apply("/books/?ref=mail&id=7"), "/books/?id=7");
     /// ```
     pub fn clean_params(&self) -> CleanParams {
-        self.values(Key::CleanParam).filter_map(|value| CleanParam::parse(&value)).collect()
+        self.values(Key::CleanParam)
+            .filter_map(|value| CleanParam::parse(&value))
+            .collect()
     }
 
     /// About how much memory the value takes.
@@ -316,15 +342,27 @@ impl<'a> Record<'a> {
 
     /// The robots that a User-agent record names, as the dialect cuts them. `*` is the default.
     pub fn agents(&self) -> impl Iterator<Item = Cow<'a, str>> + use<'a> {
-        let value = if self.key() == Key::UserAgent { self.value_bytes() } else { b"" };
+        let value = if self.key() == Key::UserAgent {
+            self.value_bytes()
+        } else {
+            b""
+        };
         let names = names(value, self.file.dialect.reading().syntax);
-        names.filter(|name| !name.is_empty()).map(String::from_utf8_lossy)
+        names
+            .filter(|name| !name.is_empty())
+            .map(String::from_utf8_lossy)
     }
 }
 
 impl fmt::Debug for Record<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {}: {:?} {:?}", self.line(), self.key(), self.value())
+        write!(
+            f,
+            "line {}: {:?} {:?}",
+            self.line(),
+            self.key(),
+            self.value()
+        )
     }
 }
 
@@ -346,7 +384,9 @@ pub struct Group<'a> {
 impl<'a> Group<'a> {
     /// All its records, User-agent lines first.
     pub fn records(&self) -> impl DoubleEndedIterator<Item = Record<'a>> + Clone + use<'a> {
-        self.file.records_in(self.start..self.end).filter(Record::in_group)
+        self.file
+            .records_in(self.start..self.end)
+            .filter(Record::in_group)
     }
 
     /// The robots that it names. `*` is the default.

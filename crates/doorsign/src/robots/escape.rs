@@ -18,7 +18,8 @@ const fn is_plain(byte: u8) -> bool {
     is_unreserved(byte)
         || matches!(
             byte,
-            b':' | b'/' | b'?' | b'[' | b']' | b'@' | b'!' | b'&'..=b')' | b'+' | b',' | b';' | b'='
+            b':' | b'/' | b'?' | b'[' | b']' | b'@' | b'!' | b'&'
+                ..=b')' | b'+' | b',' | b';' | b'='
         )
 }
 
@@ -44,19 +45,28 @@ const PLAIN: [bool; 256] = {
 };
 
 fn escaped_byte(bytes: &[u8]) -> Option<u8> {
-    let [b'%', high, low, ..] = *bytes else { return None };
+    let [b'%', high, low, ..] = *bytes else {
+        return None;
+    };
     Some((char::from(high).to_digit(16)? << 4 | char::from(low).to_digit(16)?) as u8)
 }
 
 fn push_escape(out: &mut Vec<u8>, byte: u8) {
     const HEX: &[u8; 16] = b"0123456789ABCDEF";
-    out.extend_from_slice(&[b'%', HEX[usize::from(byte >> 4)], HEX[usize::from(byte & 15)]]);
+    out.extend_from_slice(&[
+        b'%',
+        HEX[usize::from(byte >> 4)],
+        HEX[usize::from(byte & 15)],
+    ]);
 }
 
 /// Appends `bytes` to `out` in the form in which they are compared.
 pub(super) fn normalise(mut bytes: &[u8], escapes: Escapes, side: Side, out: &mut Vec<u8>) {
     loop {
-        let plain = bytes.iter().take_while(|&&byte| PLAIN[usize::from(byte)]).count();
+        let plain = bytes
+            .iter()
+            .take_while(|&&byte| PLAIN[usize::from(byte)])
+            .count();
         out.extend_from_slice(&bytes[..plain]);
         bytes = &bytes[plain..];
         let Some(&byte) = bytes.first() else { return };
@@ -66,7 +76,9 @@ pub(super) fn normalise(mut bytes: &[u8], escapes: Escapes, side: Side, out: &mu
                     (Escapes::DecodeAll, _) => true,
                     (Escapes::EncodeOnly, Side::Pattern) => byte.is_ascii(),
                     (Escapes::EncodeOnly, Side::Url) => byte.is_ascii_graphic(),
-                    (Escapes::Normalise, Side::Pattern) => matches!(bytes, [b'%' | b'*', ..] | [b'$']),
+                    (Escapes::Normalise, Side::Pattern) => {
+                        matches!(bytes, [b'%' | b'*', ..] | [b'$'])
+                    }
                     (Escapes::Normalise, Side::Url) => byte == b'%',
                 };
                 if keep {
@@ -98,13 +110,18 @@ pub(super) fn normalise(mut bytes: &[u8], escapes: Escapes, side: Side, out: &mu
 pub(super) fn is_settled(url: &[u8], escapes: Escapes) -> bool {
     (0..url.len()).step_by(window::WIDTH).all(|start| {
         let (bytes, shift) = window::load(url, start);
-        let mut marked = (unusual(bytes) | equal(bytes, b'*') | equal(bytes, b'.')).to_bitmask() >> shift;
+        let mut marked =
+            (unusual(bytes) | equal(bytes, b'*') | equal(bytes, b'.')).to_bitmask() >> shift;
         while marked != 0 {
             let at = start + marked.trailing_zeros() as usize;
             let stays = match url[at..] {
-                [b'%', b'8'..=b'9' | b'A'..=b'F', b'0'..=b'9' | b'A'..=b'F', ..] | [b'%', b'2', b'0', ..] => {
-                    escapes != Escapes::DecodeAll
-                }
+                [
+                    b'%',
+                    b'8'..=b'9' | b'A'..=b'F',
+                    b'0'..=b'9' | b'A'..=b'F',
+                    ..,
+                ]
+                | [b'%', b'2', b'0', ..] => escapes != Escapes::DecodeAll,
                 [b'.'] | [b'.', b'.' | b'/' | b'?', ..] => !url[..at].ends_with(b"/"),
                 _ => PLAIN[usize::from(url[at])],
             };

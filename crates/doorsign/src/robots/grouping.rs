@@ -54,30 +54,38 @@ impl Grouping {
 
 /// The names in a User-agent value, as the dialect cuts them. The default group's is `*`.
 pub(super) fn names(value: &[u8], syntax: Syntax) -> impl Iterator<Item = &[u8]> {
-    value.split(move |&byte| byte == b',' && syntax == Syntax::Repairing).map(move |part| {
-        let part = &part[trim(part, 0..part.len(), syntax)];
-        match (part, syntax) {
-            ([b'*', next, ..], Syntax::Repairing | Syntax::Google) if is_space(*next) => b"*",
-            ([b'*'], _) | (_, Syntax::Repairing | Syntax::Strict) => part,
-            (_, Syntax::Google) => {
-                &part[..part
-                    .iter()
-                    .take_while(|byte| byte.is_ascii_alphabetic() || b"_-".contains(byte))
-                    .count()]
+    value
+        .split(move |&byte| byte == b',' && syntax == Syntax::Repairing)
+        .map(move |part| {
+            let part = &part[trim(part, 0..part.len(), syntax)];
+            match (part, syntax) {
+                ([b'*', next, ..], Syntax::Repairing | Syntax::Google) if is_space(*next) => b"*",
+                ([b'*'], _) | (_, Syntax::Repairing | Syntax::Strict) => part,
+                (_, Syntax::Google) => {
+                    &part[..part
+                        .iter()
+                        .take_while(|byte| byte.is_ascii_alphabetic() || b"_-".contains(byte))
+                        .count()]
+                }
             }
-        }
-    })
+        })
 }
 
 /// Whether one of [`names`] addresses the robot.
 #[inline]
 pub(super) fn addresses(name: &[u8], robot: &[u8], syntax: Syntax) -> bool {
     match syntax {
-        Syntax::Repairing => name.split_at_checked(robot.len()).is_some_and(|(start, rest)| {
-            start.eq_ignore_ascii_case(robot)
-                && !rest.first().is_some_and(|next| next.is_ascii_alphanumeric() || b"_-".contains(next))
-        }),
+        Syntax::Repairing => name
+            .split_at_checked(robot.len())
+            .is_some_and(|(start, rest)| {
+                start.eq_ignore_ascii_case(robot)
+                    && !rest
+                        .first()
+                        .is_some_and(|next| next.is_ascii_alphanumeric() || b"_-".contains(next))
+            }),
         Syntax::Google => name.eq_ignore_ascii_case(robot),
-        Syntax::Strict => name.windows(robot.len()).any(|part| part.eq_ignore_ascii_case(robot)),
+        Syntax::Strict => name
+            .windows(robot.len())
+            .any(|part| part.eq_ignore_ascii_case(robot)),
     }
 }

@@ -30,7 +30,8 @@ impl Index {
     pub fn new(rules: &RuleSet) -> Self {
         let has_trie = rules.len() > MOST_SIFTED_PREFIXES;
         let mut trie = vec![0; if has_trie { 2 * rules.len() } else { 0 }];
-        let (mut sifted, mut prefixes) = (Vec::with_capacity(rules.len().min(MOST_SIFTED_PREFIXES)), 0);
+        let (mut sifted, mut prefixes) =
+            (Vec::with_capacity(rules.len().min(MOST_SIFTED_PREFIXES)), 0);
         for number in 0..rules.len() {
             let rule = rules.get(number);
             match rule.shape.prefix(rule.text) {
@@ -49,11 +50,19 @@ impl Index {
         let length = (3 * sifted.len() + trie.len()).max(2 * sifted.len() + LANES);
         let mut table = Vec::with_capacity(length);
         table.extend(sifted.iter().map(|&(signature, _)| signature as u32));
-        table.extend(sifted.iter().map(|&(signature, _)| (signature >> 32) as u32));
+        table.extend(
+            sifted
+                .iter()
+                .map(|&(signature, _)| (signature >> 32) as u32),
+        );
         table.extend(sifted.iter().map(|&(_, number)| number as u32));
         table.extend(trie);
         table.resize(length, 0);
-        Self { table: table.into(), prefixes: prefixes as u32, sifted: sifted.len() as u32 }
+        Self {
+            table: table.into(),
+            prefixes: prefixes as u32,
+            sifted: sifted.len() as u32,
+        }
     }
 
     /// Visits every rule that matches, and a few that do not, with whether it is a [prefix](super::pattern::Shape::prefix).

@@ -90,7 +90,10 @@ impl Key {
     /// assert_eq!(doorsign::robots::Key::CrawlDelay.name(), "Crawl-delay");
     /// ```
     pub fn name(self) -> &'static str {
-        NAMES.iter().find(|(_, key)| *key == self).map_or("", |(name, _)| name)
+        NAMES
+            .iter()
+            .find(|(_, key)| *key == self)
+            .map_or("", |(name, _)| name)
     }
 
     /// Every key that has a meaning, with its spelling.
@@ -121,7 +124,13 @@ impl Key {
         use Key::*;
         matches!(
             self,
-            CrawlDelay | RequestRate | VisitTime | RevisitAfter | Noindex | ContentUsage | ContentSignal
+            CrawlDelay
+                | RequestRate
+                | VisitTime
+                | RevisitAfter
+                | Noindex
+                | ContentUsage
+                | ContentSignal
         )
     }
 
@@ -129,14 +138,18 @@ impl Key {
     pub(super) fn recognise(text: &[u8], syntax: Syntax) -> (Key, bool) {
         let whole = |(name, _): &&(&str, Key)| text.eq_ignore_ascii_case(name.as_bytes());
         let prefix = |(name, _): &&(&str, Key)| {
-            text.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name.as_bytes()))
+            text.get(..name.len())
+                .is_some_and(|start| start.eq_ignore_ascii_case(name.as_bytes()))
         };
         if let Some((_, key)) = NAMES.iter().find(whole) {
             return (*key, false);
         }
         let repaired = match syntax {
             Syntax::Repairing => MISSPELLINGS.iter().find(whole),
-            Syntax::Google => NAMES[..READ_BY_GOOGLE].iter().chain(&MISSPELLINGS[1..]).find(prefix),
+            Syntax::Google => NAMES[..READ_BY_GOOGLE]
+                .iter()
+                .chain(&MISSPELLINGS[1..])
+                .find(prefix),
             Syntax::Strict => None,
         };
         repaired.map_or((Key::Unknown, false), |(_, key)| (*key, true))
@@ -145,18 +158,22 @@ impl Key {
     /// Whether `text`, found after a blank in mid-line, starts another record.
     #[inline]
     pub(super) fn starts_record(text: &[u8]) -> bool {
-        let name: &[u8] =
-            match text.first_chunk().map(|&[first, second]| [first | 0x20, second | 0x20]).as_ref() {
-                Some(b"us") => b"user-agent",
-                Some(b"al") => b"allow",
-                Some(b"di") => b"disallow",
-                Some(b"si") => b"sitemap",
-                Some(b"cr") => b"crawl-delay",
-                _ => return false,
-            };
-        text.split_at_checked(name.len()).is_some_and(|(start, rest)| {
-            start.eq_ignore_ascii_case(name)
-                && rest.iter().find(|byte| !matches!(byte, b' ' | b'\t')) == Some(&b':')
-        })
+        let name: &[u8] = match text
+            .first_chunk()
+            .map(|&[first, second]| [first | 0x20, second | 0x20])
+            .as_ref()
+        {
+            Some(b"us") => b"user-agent",
+            Some(b"al") => b"allow",
+            Some(b"di") => b"disallow",
+            Some(b"si") => b"sitemap",
+            Some(b"cr") => b"crawl-delay",
+            _ => return false,
+        };
+        text.split_at_checked(name.len())
+            .is_some_and(|(start, rest)| {
+                start.eq_ignore_ascii_case(name)
+                    && rest.iter().find(|byte| !matches!(byte, b' ' | b'\t')) == Some(&b':')
+            })
     }
 }

@@ -91,7 +91,9 @@ fn rarely() {}
 
 /// Whether the pattern has `:` or `/` in its query.
 pub(super) fn has_query_delimiters(text: &[u8]) -> bool {
-    text.iter().skip_while(|&&byte| byte != b'?').any(|byte| matches!(byte, b':' | b'/'))
+    text.iter()
+        .skip_while(|&&byte| byte != b'?')
+        .any(|byte| matches!(byte, b':' | b'/'))
 }
 
 /// Whether a value can match any URL: a path starts with `/`.
@@ -102,9 +104,14 @@ pub(super) fn can_match(written: &[u8], reading: &Reading) -> bool {
 
 /// Taking each literal piece at its leftmost place is always safe, so nothing is tried twice.
 fn matches_starred(pattern: &[u8], anchored: bool, subject: &[u8]) -> bool {
-    let head =
-        pattern.iter().zip(subject).take_while(|&(wanted, found)| wanted == found && *wanted != b'*').count();
-    let Some((b'*', mut pattern)) = pattern[head..].split_first() else { return false };
+    let head = pattern
+        .iter()
+        .zip(subject)
+        .take_while(|&(wanted, found)| wanted == found && *wanted != b'*')
+        .count();
+    let Some((b'*', mut pattern)) = pattern[head..].split_first() else {
+        return false;
+    };
     let mut rest = &subject[head..];
     loop {
         let star = pattern.iter().position(|&byte| byte == b'*');
@@ -112,7 +119,9 @@ fn matches_starred(pattern: &[u8], anchored: bool, subject: &[u8]) -> bool {
         if star.is_none() && anchored {
             return rest.ends_with(piece);
         }
-        let Some(at) = find(rest, piece) else { return false };
+        let Some(at) = find(rest, piece) else {
+            return false;
+        };
         let Some(star) = star else { return true };
         (rest, pattern) = (&rest[at + piece.len()..], &pattern[star + 1..]);
     }
@@ -120,7 +129,9 @@ fn matches_starred(pattern: &[u8], anchored: bool, subject: &[u8]) -> bool {
 
 #[inline]
 fn find(text: &[u8], piece: &[u8]) -> Option<usize> {
-    let (Some(first), Some(last)) = (piece.first(), piece.last()) else { return Some(0) };
+    let (Some(first), Some(last)) = (piece.first(), piece.last()) else {
+        return Some(0);
+    };
     // `memmem` has a linear worst case, but costs more to set up than a usual URL does to search.
     if text.len() > 128 {
         return memchr::memmem::find(text, piece);
@@ -163,11 +174,19 @@ impl Pattern {
         let (written, mut text) = (written.as_ref(), Vec::new());
         let shape = can_match(written, dialect.reading())
             .then(|| Shape::compile(written, dialect.reading(), &mut text))?;
-        Some(Self { text: text.into(), shape, dialect })
+        Some(Self {
+            text: text.into(),
+            shape,
+            dialect,
+        })
     }
 
     pub(super) fn from_parts(text: &[u8], shape: Shape, dialect: Dialect) -> Self {
-        Self { text: text.into(), shape, dialect }
+        Self {
+            text: text.into(),
+            shape,
+            dialect,
+        }
     }
 
     /// Whether the pattern matches a URL or a bare path.
@@ -178,7 +197,10 @@ impl Pattern {
     /// ```
     pub fn matches(&self, url: impl AsRef<[u8]>) -> bool {
         let subject = subject_of(url, self.dialect);
-        let decoded = self.decodes_query().then(|| decode_query_delimiters(&subject)).flatten();
+        let decoded = self
+            .decodes_query()
+            .then(|| decode_query_delimiters(&subject))
+            .flatten();
         self.shape.matches(&self.text, &decoded.unwrap_or(subject))
     }
 
@@ -199,7 +221,9 @@ impl Pattern {
     /// assert!(pattern.pieces().eq([&b"/a"[..], b"b"]));
     /// ```
     pub fn pieces(&self) -> impl Iterator<Item = &[u8]> {
-        self.shape.body(&self.text).split(|&byte| byte == b'*' && self.shape.has(Shape::STARRED))
+        self.shape
+            .body(&self.text)
+            .split(|&byte| byte == b'*' && self.shape.has(Shape::STARRED))
     }
 
     /// Whether the last piece must stand at the end of the URL.

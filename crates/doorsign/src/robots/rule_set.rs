@@ -27,7 +27,8 @@ impl Entry {
     #[inline(always)]
     pub fn new(end: usize, shape: Shape, allow: bool, line: u32) -> Self {
         Self {
-            end_and_flags: (end as u32) << FLAG_BITS | u32::from(shape.0 | (u8::from(allow) * ALLOW)),
+            end_and_flags: (end as u32) << FLAG_BITS
+                | u32::from(shape.0 | (u8::from(allow) * ALLOW)),
             line,
         }
     }
@@ -63,7 +64,13 @@ pub(super) struct RuleSet {
 impl Clone for RuleSet {
     fn clone(&self) -> Self {
         let (bytes, written) = (self.bytes.clone(), self.written.clone());
-        Self { bytes, written, answers: AtomicU8::new(0), index: OnceLock::new(), ..*self }
+        Self {
+            bytes,
+            written,
+            answers: AtomicU8::new(0),
+            index: OnceLock::new(),
+            ..*self
+        }
     }
 }
 
@@ -110,13 +117,19 @@ impl Claim {
 impl RuleSet {
     #[inline]
     pub fn new(mut bytes: Vec<u8>, entries: &[Entry], written: Written) -> Self {
-        let Some(last) = entries.last() else { return Self::default() };
+        let Some(last) = entries.last() else {
+            return Self::default();
+        };
         let (text_length, line_shift) = (bytes.len(), last.end_and_flags.ilog2() + 1);
         let entry_bytes = (line_shift + last.line.ilog2() + 1).div_ceil(8) as usize;
-        bytes.resize(text_length + (entries.len() * entry_bytes + 8).max(HEAD_BYTES), 0);
+        bytes.resize(
+            text_length + (entries.len() * entry_bytes + 8).max(HEAD_BYTES),
+            0,
+        );
         for (number, entry) in entries.iter().enumerate() {
             let packed = u64::from(entry.line) << line_shift | u64::from(entry.end_and_flags);
-            bytes[text_length + (number + 1) * entry_bytes..][..8].copy_from_slice(&packed.to_le_bytes());
+            bytes[text_length + (number + 1) * entry_bytes..][..8]
+                .copy_from_slice(&packed.to_le_bytes());
         }
         Self {
             bytes: bytes.into(),
@@ -167,14 +180,22 @@ impl RuleSet {
     }
 
     pub fn heap_bytes(&self) -> usize {
-        let written =
-            self.written.iter().flat_map(|written| written.iter()).map(|(_, value)| value.len() + 48);
+        let written = self
+            .written
+            .iter()
+            .flat_map(|written| written.iter())
+            .map(|(_, value)| value.len() + 48);
         self.bytes.len() + self.len() * Index::MOST_BYTES_PER_RULE + written.sum::<usize>()
     }
 
     /// The best claim among the rules whose patterns `wanted` admits.
     #[inline(always)]
-    pub fn decide(&self, subject: Subject, longest_wins: bool, wanted: impl Fn(&[u8]) -> bool) -> Claim {
+    pub fn decide(
+        &self,
+        subject: Subject,
+        longest_wins: bool,
+        wanted: impl Fn(&[u8]) -> bool,
+    ) -> Claim {
         let mut best = Claim::default();
         let Some(index) = self.index.get().or_else(|| self.index_if_due()) else {
             return self.decide_one_by_one(subject, longest_wins, &wanted);
@@ -186,7 +207,11 @@ impl RuleSet {
                 let rule = self.get(number);
                 let claim = Claim::new(number, &rule, longest_wins);
                 let matches = rule.matches(subject, is_prefix);
-                best = best.max(select_unpredictable(matches & wanted(rule.text), claim, Claim::default()));
+                best = best.max(select_unpredictable(
+                    matches & wanted(rule.text),
+                    claim,
+                    Claim::default(),
+                ));
             },
         );
         best
@@ -254,10 +279,17 @@ impl Stored<'_> {
         }
         // Each flag of a prefix stands for one last byte that is not text: its `*` or its `$`.
         // Whether a rule matches is too hard to guess for a branch, so the whole head is always compared.
-        let (wanted, length) = (self.text.len() - self.shape.0.count_ones() as usize, subject.text.len());
-        let (mask, most_left) =
-            (window::head_mask(wanted), select_unpredictable(self.shape.0 == Shape::ANCHORED, 0, length));
-        let differences = (0..3).fold(0, |any, at| any | (self.head[at] ^ subject.head[at]) & mask[at]);
+        let (wanted, length) = (
+            self.text.len() - self.shape.0.count_ones() as usize,
+            subject.text.len(),
+        );
+        let (mask, most_left) = (
+            window::head_mask(wanted),
+            select_unpredictable(self.shape.0 == Shape::ANCHORED, 0, length),
+        );
+        let differences = (0..3).fold(0, |any, at| {
+            any | (self.head[at] ^ subject.head[at]) & mask[at]
+        });
         let may_match = (differences == 0) & (length.wrapping_sub(wanted) <= most_left);
         match select_unpredictable(may_match, wanted, 0) {
             ..=HEAD_BYTES => may_match,

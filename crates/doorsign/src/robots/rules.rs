@@ -48,7 +48,13 @@ impl Rules {
         let source = Source::new(body, agent.dialect().reading());
         let selection = select(&source.text, agent);
         let (records, group) = (selection.records, selection.group);
-        Self { set: selection.rules.finish(), records, dialect: agent.dialect(), group, cut: source.cut }
+        Self {
+            set: selection.rules.finish(),
+            records,
+            dialect: agent.dialect(),
+            group,
+            cut: source.cut,
+        }
     }
 
     /// Whether the robot may fetch a URL. A bare path such as `/a?b=1` works too. The host is not looked at.
@@ -60,7 +66,8 @@ impl Rules {
     #[inline]
     pub fn allows(&self, url: impl AsRef<[u8]>) -> bool {
         let url = url.as_ref();
-        url.len() <= MAX_URL_BYTES && (self.set.len() == 0 || self.decide(url).is_none_or(Claim::allows))
+        url.len() <= MAX_URL_BYTES
+            && (self.set.len() == 0 || self.decide(url).is_none_or(Claim::allows))
     }
 
     /// As [`allows`](Self::allows), with what decided.
@@ -93,14 +100,22 @@ impl Rules {
         if url.len() > MAX_URL_BYTES {
             return (Reason::UrlTooLong, None);
         }
-        let Some(claim) = self.decide(url) else { return (Reason::RobotsTxtItself, None) };
+        let Some(claim) = self.decide(url) else {
+            return (Reason::RobotsTxtItself, None);
+        };
         let reason = match claim.rule_number() {
             Some(_) if claim.allows() => Reason::AllowRule,
             Some(_) => Reason::DisallowRule,
             None if self.group == GroupKind::None => Reason::NoGroup,
             None => Reason::NoMatch,
         };
-        (reason, claim.rule_number().map(|number| Rule { rules: self, number }))
+        (
+            reason,
+            claim.rule_number().map(|number| Rule {
+                rules: self,
+                number,
+            }),
+        )
     }
 
     /// `None` if the URL is exempt from the rules.
@@ -146,20 +161,26 @@ impl Rules {
     /// ```
     pub fn each_match<'a>(&'a self, subject: &[u8], mut visit: impl FnMut(Rule<'a>)) {
         let decoded = self.decoded_query(subject);
-        for (text, only) in
-            [(Some(subject), decoded.is_some().then_some(false)), (decoded.as_deref(), Some(true))]
-        {
+        for (text, only) in [
+            (Some(subject), decoded.is_some().then_some(false)),
+            (decoded.as_deref(), Some(true)),
+        ] {
             let Some(text) = text else { continue };
             self.set.each_match(Subject::new(text), |number| {
                 if only.is_none_or(|only| has_query_delimiters(self.set.get(number).text) == only) {
-                    visit(Rule { rules: self, number });
+                    visit(Rule {
+                        rules: self,
+                        number,
+                    });
                 }
             });
         }
     }
 
     fn decoded_query(&self, subject: &[u8]) -> Option<Vec<u8>> {
-        (self.dialect == Dialect::Standard).then(|| decode_query_delimiters(subject)).flatten()
+        (self.dialect == Dialect::Standard)
+            .then(|| decode_query_delimiters(subject))
+            .flatten()
     }
 
     /// The rules that can match something, in the file's order.
@@ -170,7 +191,10 @@ impl Rules {
     /// assert!(rules.iter().map(|rule| rule.to_string()).eq(["Disallow: /a", "Disallow: /b"]));
     /// ```
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Rule<'_>> {
-        (0..self.set.len()).map(|number| Rule { rules: self, number })
+        (0..self.set.len()).map(|number| Rule {
+            rules: self,
+            number,
+        })
     }
 
     /// The other records that bind the robot: pacing, Noindex and AI-use signals.
@@ -223,7 +247,10 @@ impl Rules {
     pub fn memory_bytes(&self) -> usize {
         size_of::<Self>()
             + self.set.heap_bytes()
-            + self.records.as_ref().map_or(0, |records| records.memory_bytes())
+            + self
+                .records
+                .as_ref()
+                .map_or(0, |records| records.memory_bytes())
     }
 }
 
@@ -300,7 +327,11 @@ impl<'a> Rule<'a> {
 
 impl fmt::Display for Rule<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if self.allows() { "Allow: " } else { "Disallow: " })?;
+        f.write_str(if self.allows() {
+            "Allow: "
+        } else {
+            "Disallow: "
+        })?;
         f.write_str(&self.value())
     }
 }

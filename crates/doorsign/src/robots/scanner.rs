@@ -71,13 +71,17 @@ pub(super) fn scan(text: &[u8], syntax: Syntax, mut visit: impl FnMut(&Scanned))
         {
             end = line_end;
             let whole = |(end, shape)| (end == value.end).then_some(shape);
-            let shape = key.is_rule().then(|| Shape::of_plain(text, value.start).and_then(whole)).flatten();
+            let shape = key
+                .is_rule()
+                .then(|| Shape::of_plain(text, value.start).and_then(whole))
+                .flatten();
             visit(&plain(key, length, value, shape));
             after_blank_line = false;
         } else {
             end = window::find(text, at, |bytes| equal(bytes, b'\n') | equal(bytes, b'\r'));
             if rest[0] != b'#' {
-                after_blank_line = any_line(text, at..end, line, after_blank_line, syntax, &mut visit);
+                after_blank_line =
+                    any_line(text, at..end, line, after_blank_line, syntax, &mut visit);
             }
         }
         at = end + 1;
@@ -132,11 +136,14 @@ fn plain_value(text: &[u8], at: usize, key_length: usize) -> Option<(Range<usize
     let mut value = start..end;
     if text.get(end) == Some(&b' ') {
         // With no colon after the blank, no second record can start there.
-        end = window::find(text, end, |bytes| below(bytes, b' ') | equal(bytes, b'#') | equal(bytes, b':'));
+        end = window::find(text, end, |bytes| {
+            below(bytes, b' ') | equal(bytes, b'#') | equal(bytes, b':')
+        });
         value = trim(text, start..end, Syntax::Strict);
     }
     // `Disallow: Allow:/a` is two records, though its value is one word.
-    (ends_plain_line(text, at..end) && !Key::starts_record(&text[value.clone()])).then_some((value, end))
+    (ends_plain_line(text, at..end) && !Key::starts_record(&text[value.clone()]))
+        .then_some((value, end))
 }
 
 /// Compares as two overlapping words, with the letters in any case.
@@ -145,7 +152,8 @@ fn starts_with_key<const N: usize>(text: &[u8], key: &[u8; N]) -> bool {
     let matches = |from: usize| {
         let (mut wanted, mut fold, mut used) = ([0; 8], [0; 8], [0; 8]);
         for (slot, &byte) in key[from..].iter().take(8).enumerate() {
-            (wanted[slot], fold[slot], used[slot]) = (byte, u8::from(byte.is_ascii_lowercase()) << 5, 0xFF);
+            (wanted[slot], fold[slot], used[slot]) =
+                (byte, u8::from(byte.is_ascii_lowercase()) << 5, 0xFF);
         }
         let [wanted, fold, used] = [wanted, fold, used].map(u64::from_le_bytes);
         let found = text.get(from..).and_then(|rest| rest.first_chunk());
@@ -175,11 +183,26 @@ fn any_line(
     }
     let mut run_together = false;
     while !rest.is_empty() {
-        let end = if syntax == Syntax::Repairing { next_record(text, rest.clone()) } else { rest.end };
+        let end = if syntax == Syntax::Repairing {
+            next_record(text, rest.clone())
+        } else {
+            rest.end
+        };
         let piece = trim(text, rest.start..end, syntax);
         let (key, name, value, repairs) = key_and_value(text, piece, syntax);
-        let repairs = Repairs { run_together, ..repairs };
-        visit(&Scanned { key, line, name, value, shape: None, after_blank_line, repairs });
+        let repairs = Repairs {
+            run_together,
+            ..repairs
+        };
+        visit(&Scanned {
+            key,
+            line,
+            name,
+            value,
+            shape: None,
+            after_blank_line,
+            repairs,
+        });
         (rest.start, run_together, after_blank_line) = (end, true, false);
     }
     false
@@ -206,16 +229,37 @@ fn key_and_value(
     let is_blank = |byte: &u8| matches!(byte, b' ' | b'\t');
     let colon = bytes.iter().position(|&byte| byte == b':');
     let separator = colon.or_else(|| {
-        let gap = bytes.iter().position(is_blank).filter(|_| syntax != Syntax::Strict)?;
-        (!bytes[gap..].iter().skip_while(|byte| is_blank(byte)).any(is_blank)).then_some(gap)
+        let gap = bytes
+            .iter()
+            .position(is_blank)
+            .filter(|_| syntax != Syntax::Strict)?;
+        (!bytes[gap..]
+            .iter()
+            .skip_while(|byte| is_blank(byte))
+            .any(is_blank))
+        .then_some(gap)
     });
     let Some(separator) = separator.filter(|&at| at > 0).map(|at| span.start + at) else {
-        return (Key::Malformed, span.start..span.start, span, Repairs::default());
+        return (
+            Key::Malformed,
+            span.start..span.start,
+            span,
+            Repairs::default(),
+        );
     };
     let name = trim(text, span.start..separator, syntax);
     let value = trim(text, separator + 1..span.end, syntax);
     let (key, misspelt) = Key::recognise(&text[name.clone()], syntax);
-    (key, name, value, Repairs { misspelt, missing_colon: colon.is_none(), run_together: false })
+    (
+        key,
+        name,
+        value,
+        Repairs {
+            misspelt,
+            missing_colon: colon.is_none(),
+            run_together: false,
+        },
+    )
 }
 
 pub(super) fn is_space(byte: u8) -> bool {

@@ -35,7 +35,8 @@ struct Bound {
 
 pub(super) fn select(text: &[u8], agent: &Agent) -> Selection {
     let reading = agent.dialect().reading();
-    let (mut grouping, mut rules, mut bound) = (Grouping::default(), Builder::default(), Vec::new());
+    let (mut grouping, mut rules, mut bound) =
+        (Grouping::default(), Builder::default(), Vec::new());
     // The names of the open group, of its last run of User-agent lines, and the closest one met so far.
     let (mut group, mut run, mut chosen): (Names, Names, Names) = (0, 0, 0);
     scan(
@@ -80,14 +81,24 @@ pub(super) fn select(text: &[u8], agent: &Agent) -> Selection {
         DEFAULT => GroupKind::Default,
         _ => GroupKind::Fallback,
     };
-    let records = if bound.is_empty() { None } else { records(text, &bound, chosen, agent) };
-    Selection { rules, records, group }
+    let records = if bound.is_empty() {
+        None
+    } else {
+        records(text, &bound, chosen, agent)
+    };
+    Selection {
+        rules,
+        records,
+        group,
+    }
 }
 
 #[inline(always)]
 fn names_in(text: &[u8], span: Range<usize>, agent: &Agent, reading: &Reading) -> Names {
     // Most values are one name that starts with another letter.
-    let Some(&first) = text[span.clone()].first() else { return 0 };
+    let Some(&first) = text[span.clone()].first() else {
+        return 0;
+    };
     if reading.syntax != Syntax::Strict && first != b'*' && !agent.may_start_name(first) {
         let (bytes, shift) = window::load(text, span.start);
         let comma = (equal(bytes, b',').to_bitmask() >> shift).trailing_zeros() as usize;
@@ -104,22 +115,40 @@ fn any_names_in(value: &[u8], agent: &Agent, syntax: Syntax) -> Names {
     for name in names(value, syntax) {
         if name == b"*" {
             found |= if agent.ignores_default() { 0 } else { DEFAULT };
-        } else if let Some(rank) = agent.names().position(|robot| addresses(name, robot.as_bytes(), syntax)) {
+        } else if let Some(rank) = agent
+            .names()
+            .position(|robot| addresses(name, robot.as_bytes(), syntax))
+        {
             found |= 1 << rank;
         }
     }
     found
 }
 
-fn records(text: &[u8], bound: &[Bound], chosen: Names, agent: &Agent) -> Option<Box<GroupRecords>> {
+fn records(
+    text: &[u8],
+    bound: &[Bound],
+    chosen: Names,
+    agent: &Agent,
+) -> Option<Box<GroupRecords>> {
     let mut records = None::<Box<GroupRecords>>;
     let add = |records: &mut Option<Box<GroupRecords>>, record: &Bound| {
-        records.get_or_insert_default().add(record.key, record.line, &text[record.value.clone()]);
+        records
+            .get_or_insert_default()
+            .add(record.key, record.line, &text[record.value.clone()]);
     };
-    bound.iter().filter(|record| record.names & chosen != 0).for_each(|record| add(&mut records, record));
-    if agent.inherits_delay() && records.as_ref().is_none_or(|records| records.crawl_delay().is_none()) {
-        let delays =
-            bound.iter().filter(|record| record.names & DEFAULT != 0 && record.key == Key::CrawlDelay);
+    bound
+        .iter()
+        .filter(|record| record.names & chosen != 0)
+        .for_each(|record| add(&mut records, record));
+    if agent.inherits_delay()
+        && records
+            .as_ref()
+            .is_none_or(|records| records.crawl_delay().is_none())
+    {
+        let delays = bound
+            .iter()
+            .filter(|record| record.names & DEFAULT != 0 && record.key == Key::CrawlDelay);
         delays.for_each(|record| add(&mut records, record));
     }
     records

@@ -13,7 +13,10 @@ pub(super) fn of_prefix(head: Head, length: usize) -> u64 {
         const LOW_BITS: u64 = u64::from_le_bytes([1; 8]);
         first & (3 * LOW_BITS) | (second & LOW_BITS) << 2 | (third & LOW_BITS) << 3
     };
-    let (bits, within) = (pack(head.map(|word| word ^ word >> 2)), pack(head_mask(length)));
+    let (bits, within) = (
+        pack(head.map(|word| word ^ word >> 2)),
+        pack(head_mask(length)),
+    );
     bits & within | (!bits & within) << 4
 }
 
@@ -67,7 +70,9 @@ pub(super) fn of_pairs(text: &[u8]) -> u64 {
 #[inline(always)]
 pub(super) fn of_url_pairs(Subject { text, head }: Subject) -> u64 {
     // Bits too many do no harm.
-    let Some(last) = text.last_chunk::<8>() else { return of_pairs(&head[0].to_le_bytes()) };
+    let Some(last) = text.last_chunk::<8>() else {
+        return of_pairs(&head[0].to_le_bytes());
+    };
     let (mut signature, mut rest) = (of_pairs(last), text);
     while let Some(word) = rest.first_chunk::<8>().filter(|_| rest.len() > 8) {
         signature |= of_pairs(word);

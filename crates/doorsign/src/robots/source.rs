@@ -40,5 +40,8 @@ fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Cow<'static, [u8]> {
 
 /// The length of a UTF-8 byte order mark, whole or cut short.
 pub(super) fn mark_length(text: &[u8]) -> usize {
-    text.iter().zip([0xEF, 0xBB, 0xBF]).take_while(|(byte, mark)| **byte == *mark).count()
+    text.iter()
+        .zip([0xEF, 0xBB, 0xBF])
+        .take_while(|(byte, mark)| **byte == *mark)
+        .count()
 }

@@ -16,7 +16,11 @@ impl<'a> Subject<'a> {
     #[inline(always)]
     pub fn new(text: &'a [u8]) -> Self {
         // Repeating the last byte adds nothing that needs rewriting.
-        let byte = |at| text.get(least(at, text.len().wrapping_sub(1))).copied().unwrap_or(0);
+        let byte = |at| {
+            text.get(least(at, text.len().wrapping_sub(1)))
+                .copied()
+                .unwrap_or(0)
+        };
         let repeated = || u64::from_le_bytes(std::array::from_fn(byte));
         let head = match text.len().checked_sub(8) {
             Some(last) => [0, 8, 16].map(|at| {
@@ -49,9 +53,12 @@ impl<'a> Subject<'a> {
         if self.text.ends_with(b".") {
             return false;
         }
-        let Some(last) = self.text.len().checked_sub(8) else { return suspects([self.head[0]; 4]) == 0 };
-        let from =
-            |at: usize| suspects([0, 7, 14, 21].map(|step| window::word(self.text, least(at + step, last))));
+        let Some(last) = self.text.len().checked_sub(8) else {
+            return suspects([self.head[0]; 4]) == 0;
+        };
+        let from = |at: usize| {
+            suspects([0, 7, 14, 21].map(|step| window::word(self.text, least(at + step, last))))
+        };
         let (mut found, mut at) = (from(0) | from(28), 56);
         while at < last + 7 {
             (found, at) = (found | from(at), at + 28);
@@ -65,10 +72,15 @@ fn after_authority(url: &[u8], dialect: Dialect) -> &[u8] {
     if url.first() == Some(&b'/') {
         return url;
     }
-    let last_delimiter = if dialect == Dialect::Google { b';' } else { b'/' };
+    let last_delimiter = if dialect == Dialect::Google {
+        b';'
+    } else {
+        b'/'
+    };
     let delimiter = |from: usize| {
-        let found =
-            url[from..].iter().position(|&byte| matches!(byte, b'/' | b'?' | b'#') || byte == last_delimiter);
+        let found = url[from..]
+            .iter()
+            .position(|&byte| matches!(byte, b'/' | b'?' | b'#') || byte == last_delimiter);
         found.map_or(url.len(), |at| from + at)
     };
     if url.starts_with(b"https://") {
@@ -76,7 +88,11 @@ fn after_authority(url: &[u8], dialect: Dialect) -> &[u8] {
     }
     let first = delimiter(0);
     let has_scheme = url[first.saturating_sub(1)..].starts_with(b"://");
-    &url[if has_scheme { delimiter(first + 2) } else { first }..]
+    &url[if has_scheme {
+        delimiter(first + 2)
+    } else {
+        first
+    }..]
 }
 
 /// The text that a dialect compares patterns with: the path and query, with escapes in one form.

@@ -15,11 +15,18 @@ const LINK_SHIFT: u32 = 10;
 /// For each level of a text, its slot and its bit there.
 #[inline(always)]
 fn places(text: &[u8], slots: usize) -> impl Iterator<Item = (usize, u32)> {
-    text.as_chunks::<STEP>().0.iter().scan(0, move |hash: &mut u32, word| {
-        let product = u64::from(*hash ^ u32::from_le_bytes(*word)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        *hash = (product >> 32) as u32;
-        Some((((u64::from(*hash) * slots as u64) >> 32) as usize, 4 << (*hash >> 4 & 7)))
-    })
+    text.as_chunks::<STEP>()
+        .0
+        .iter()
+        .scan(0, move |hash: &mut u32, word| {
+            let product =
+                u64::from(*hash ^ u32::from_le_bytes(*word)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+            *hash = (product >> 32) as u32;
+            Some((
+                ((u64::from(*hash) * slots as u64) >> 32) as usize,
+                4 << (*hash >> 4 & 7),
+            ))
+        })
 }
 
 pub(super) fn insert(table: &mut [u32], prefix: &[u8], number: usize) {

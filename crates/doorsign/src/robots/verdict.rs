@@ -57,7 +57,10 @@ impl fmt::Display for Verdict {
             (Some(line), Some(rule)) => write!(f, "line {line}: {rule}")?,
             _ => write!(f, "{}", self.reason)?,
         }
-        if matches!(self.reason, Reason::AllowRule | Reason::DisallowRule | Reason::NoMatch) {
+        if matches!(
+            self.reason,
+            Reason::AllowRule | Reason::DisallowRule | Reason::NoMatch
+        ) {
             f.write_str(match self.group {
                 GroupKind::Named => " (in the robot's own group)",
                 GroupKind::Fallback => " (in the group of a name that the robot falls back to)",
@@ -66,7 +69,9 @@ impl fmt::Display for Verdict {
         }
         match (self.cut, self.dialect) {
             (false, _) => Ok(()),
-            (true, Dialect::Google) => f.write_str("; the file was cut at Google's limit of 500 KiB"),
+            (true, Dialect::Google) => {
+                f.write_str("; the file was cut at Google's limit of 500 KiB")
+            }
             (true, _) => f.write_str("; the file was cut at the limit of 4 MiB"),
         }
     }
@@ -151,17 +156,35 @@ impl Reason {
             Self::DisallowRule => (false, "disallow-rule", "a Disallow rule matches"),
             Self::NoMatch => (true, "no-match", "no rule matches"),
             Self::NoGroup => (true, "no-group", "no group applies to the robot"),
-            Self::RobotsTxtItself => (true, "robots-txt-itself", "robots.txt itself is always allowed"),
-            Self::UrlTooLong => (false, "url-too-long", "the URL is longer than the limit of 16 KiB"),
+            Self::RobotsTxtItself => (
+                true,
+                "robots-txt-itself",
+                "robots.txt itself is always allowed",
+            ),
+            Self::UrlTooLong => (
+                false,
+                "url-too-long",
+                "the URL is longer than the limit of 16 KiB",
+            ),
             Self::InvalidUrl => (false, "invalid-url", "not an http or https URL"),
             Self::NoRobotsTxt => (true, "no-robots-txt", "the site has no robots.txt"),
-            Self::SiteClosed => (false, "site-closed", "robots.txt is forbidden, which closes the site"),
-            Self::Unreachable => {
-                (false, "unreachable", "robots.txt is unreachable, so nothing may be fetched")
-            }
+            Self::SiteClosed => (
+                false,
+                "site-closed",
+                "robots.txt is forbidden, which closes the site",
+            ),
+            Self::Unreachable => (
+                false,
+                "unreachable",
+                "robots.txt is unreachable, so nothing may be fetched",
+            ),
             Self::PrivateAddress => (false, "private-address", "the address is not public"),
             Self::UseRefused => (false, "use-refused", "an AI-use signal says no"),
-            Self::NoCapture => (false, "no-capture", "no robots.txt was captured for the origin"),
+            Self::NoCapture => (
+                false,
+                "no-capture",
+                "no robots.txt was captured for the origin",
+            ),
         }
     }
 

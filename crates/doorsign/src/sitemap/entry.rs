@@ -32,7 +32,10 @@ pub struct Entry {
 impl Entry {
     /// An entry with a URL and nothing else.
     pub fn new(loc: impl Into<String>) -> Self {
-        Self { loc: loc.into(), ..Self::default() }
+        Self {
+            loc: loc.into(),
+            ..Self::default()
+        }
     }
 }
 
@@ -52,17 +55,28 @@ pub enum ChangeFrequency {
 
 impl ChangeFrequency {
     /// Every value, most often first.
-    pub const ALL: [Self; 7] =
-        [Self::Always, Self::Hourly, Self::Daily, Self::Weekly, Self::Monthly, Self::Yearly, Self::Never];
+    pub const ALL: [Self; 7] = [
+        Self::Always,
+        Self::Hourly,
+        Self::Daily,
+        Self::Weekly,
+        Self::Monthly,
+        Self::Yearly,
+        Self::Never,
+    ];
 
     /// Reads a name in any case.
     pub fn parse(text: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|frequency| frequency.name().eq_ignore_ascii_case(text))
+        Self::ALL
+            .into_iter()
+            .find(|frequency| frequency.name().eq_ignore_ascii_case(text))
     }
 
     /// The protocol's word.
     pub fn name(self) -> &'static str {
-        ["always", "hourly", "daily", "weekly", "monthly", "yearly", "never"][self as usize]
+        [
+            "always", "hourly", "daily", "weekly", "monthly", "yearly", "never",
+        ][self as usize]
     }
 
     /// How long a copy stays fresh. `None` is for ever.

@@ -34,23 +34,33 @@ struct Value<'a> {
 impl Value<'_> {
     fn put<T>(&mut self, field: &mut Option<T>, value: Option<T>) {
         match field {
-            Some(_) => {
-                complain(self.output, self.at, format!("<{}> is repeated; the first counts", self.name))
-            }
+            Some(_) => complain(
+                self.output,
+                self.at,
+                format!("<{}> is repeated; the first counts", self.name),
+            ),
             None => *field = value,
         }
     }
 
     fn put_if<T>(&mut self, field: &mut Option<T>, value: Option<T>, wanted: &str) {
         if value.is_none() {
-            complain(self.output, self.at, format!("<{}> must be {wanted}, and is dropped", self.name));
+            complain(
+                self.output,
+                self.at,
+                format!("<{}> must be {wanted}, and is dropped", self.name),
+            );
         }
         self.put(field, value);
     }
 
     fn put_text(&mut self, field: &mut Option<String>, text: &str, longest: usize) {
         if text.chars().count() > longest {
-            complain(self.output, self.at, format!("<{}> is longer than {longest} characters", self.name));
+            complain(
+                self.output,
+                self.at,
+                format!("<{}> is longer than {longest} characters", self.name),
+            );
         }
         self.put(field, (!text.is_empty()).then(|| text.to_owned()));
     }
@@ -62,7 +72,11 @@ impl Value<'_> {
 
     fn put_date(&mut self, field: &mut Option<crate::date::Date>, text: &str) {
         let date = self.output.date(text, self.at);
-        self.put_if(field, date.filter(|date| date.as_str().len() >= 10), "a whole date");
+        self.put_if(
+            field,
+            date.filter(|date| date.as_str().len() >= 10),
+            "a whole date",
+        );
     }
 }
 
@@ -73,7 +87,10 @@ impl Extension {
             "video" => Kind::Video(Box::default()),
             _ => Kind::News(Box::default()),
         };
-        Self { kind, relationship: None }
+        Self {
+            kind,
+            relationship: None,
+        }
     }
 
     pub fn field(&mut self, name: &str, text: &str, at: Position, output: &mut Output) {
@@ -82,19 +99,26 @@ impl Extension {
             (Kind::Image(loc), "loc") => value.put_url(loc, text),
             (Kind::News(news), "name") => value.put_text(&mut news.name, text, usize::MAX),
             (Kind::News(news), "title") => value.put_text(&mut news.title, text, usize::MAX),
-            (Kind::News(news), "publication_date") => value.put_date(&mut news.publication_date, text),
+            (Kind::News(news), "publication_date") => {
+                value.put_date(&mut news.publication_date, text)
+            }
             (Kind::News(news), "language") => {
                 let is_chinese = ["zh-cn", "zh-tw"].contains(&&*text.to_ascii_lowercase());
                 if !(is_language(text) || is_three_letters(text) || is_chinese) {
                     complain(
                         value.output,
                         at,
-                        format!("the language {} is not an ISO 639 code, zh-cn or zh-tw", quoted(text)),
+                        format!(
+                            "the language {} is not an ISO 639 code, zh-cn or zh-tw",
+                            quoted(text)
+                        ),
                     );
                 }
                 value.put_text(&mut news.language, text, usize::MAX);
             }
-            (Kind::Video(video), _) => video_field(video, &mut value, text, self.relationship.take()),
+            (Kind::Video(video), _) => {
+                video_field(video, &mut value, text, self.relationship.take())
+            }
             _ => {}
         }
     }
@@ -125,9 +149,11 @@ impl Extension {
                 );
                 entry.videos.push(*video);
             }
-            Kind::News(_) if entry.news.is_some() => {
-                complain(output, at, "an entry may hold one news article; the first counts")
-            }
+            Kind::News(_) if entry.news.is_some() => complain(
+                output,
+                at,
+                "an entry may hold one news article; the first counts",
+            ),
             Kind::News(news) => {
                 require(
                     "news article",
@@ -145,11 +171,17 @@ impl Extension {
 }
 
 fn video_field(video: &mut Video, value: &mut Value, text: &str, relationship: Option<String>) {
-    let yes_or_no =
-        ["no", "yes"].iter().position(|word| text.eq_ignore_ascii_case(word)).map(|found| found == 1);
+    let yes_or_no = ["no", "yes"]
+        .iter()
+        .position(|word| text.eq_ignore_ascii_case(word))
+        .map(|found| found == 1);
     let listed = |is_valid: &dyn Fn(&str) -> bool| {
-        let relationship = relationship.clone().filter(|word| word == "allow" || word == "deny");
-        relationship.filter(|_| text.split_whitespace().all(is_valid)).map(|word| (word, text.to_owned()))
+        let relationship = relationship
+            .clone()
+            .filter(|word| word == "allow" || word == "deny");
+        relationship
+            .filter(|_| text.split_whitespace().all(is_valid))
+            .map(|word| (word, text.to_owned()))
     };
     match value.name {
         "thumbnail_loc" => value.put_url(&mut video.thumbnail_loc, text),
@@ -165,14 +197,18 @@ fn video_field(video: &mut Video, value: &mut Value, text: &str, relationship: O
         ),
         "rating" => value.put_if(
             &mut video.rating,
-            text.parse().ok().filter(|rating| (0.0..=5.0).contains(rating)),
+            text.parse()
+                .ok()
+                .filter(|rating| (0.0..=5.0).contains(rating)),
             "0.0 to 5.0",
         ),
         "view_count" => value.put_if(&mut video.view_count, text.parse().ok(), "a count"),
         "publication_date" => value.put_date(&mut video.publication_date, text),
         "expiration_date" => value.put_date(&mut video.expiration_date, text),
         "family_friendly" => value.put_if(&mut video.family_friendly, yes_or_no, "yes or no"),
-        "requires_subscription" => value.put_if(&mut video.requires_subscription, yes_or_no, "yes or no"),
+        "requires_subscription" => {
+            value.put_if(&mut video.requires_subscription, yes_or_no, "yes or no")
+        }
         "live" => value.put_if(&mut video.live, yes_or_no, "yes or no"),
         "restriction" => {
             let countries = listed(&|code| is_region(code) || is_three_letters(code));
@@ -204,21 +240,42 @@ fn is_three_letters(text: &str) -> bool {
 pub(super) fn alternate(tag: &BytesStart, at: Position, output: &mut Output) -> Option<Alternate> {
     let hreflang = attribute(tag, "hreflang")?;
     if let Some(problem) = hreflang_problem(&hreflang) {
-        complain(output, at, format!("hreflang {} {problem}", quoted(&hreflang)));
+        complain(
+            output,
+            at,
+            format!("hreflang {} {problem}", quoted(&hreflang)),
+        );
     }
-    Some(Alternate { hreflang, href: output.url(&attribute(tag, "href").unwrap_or_default(), at)? })
+    Some(Alternate {
+        hreflang,
+        href: output.url(&attribute(tag, "href").unwrap_or_default(), at)?,
+    })
 }
 
 /// The rules that need the whole entry.
 pub(super) fn check_entry(entry: &Entry, output: &mut Output) {
-    let mut check = |broken: bool, message: &str| broken.then(|| complain(output, entry.position, message));
-    check(entry.images.len() > 1000, "more than 1,000 images for one URL");
-    let lists_itself = entry.alternates.iter().any(|alternate| alternate.href == entry.loc);
-    check(!entry.alternates.is_empty() && !lists_itself, "the hreflang links must include the page itself");
+    let mut check =
+        |broken: bool, message: &str| broken.then(|| complain(output, entry.position, message));
+    check(
+        entry.images.len() > 1000,
+        "more than 1,000 images for one URL",
+    );
+    let lists_itself = entry
+        .alternates
+        .iter()
+        .any(|alternate| alternate.href == entry.loc);
+    check(
+        !entry.alternates.is_empty() && !lists_itself,
+        "the hreflang links must include the page itself",
+    );
     for video in &entry.videos {
         check(video.tags.len() > 32, "more than 32 tags for one video");
-        let is_page =
-            [&video.content_loc, &video.player_loc].iter().any(|loc| loc.as_ref() == Some(&entry.loc));
-        check(is_page, "a video's content_loc or player_loc is the page itself");
+        let is_page = [&video.content_loc, &video.player_loc]
+            .iter()
+            .any(|loc| loc.as_ref() == Some(&entry.loc));
+        check(
+            is_page,
+            "a video's content_loc or player_loc is the page itself",
+        );
     }
 }

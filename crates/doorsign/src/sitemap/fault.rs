@@ -25,7 +25,11 @@ pub struct Fault {
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {}, column {}: {}", self.position.line, self.position.column, self.message)
+        write!(
+            f,
+            "line {}, column {}: {}",
+            self.position.line, self.position.column, self.message
+        )
     }
 }
 
@@ -84,6 +88,13 @@ impl FaultKind {
 
 /// Text from the file, quoted and short enough for a message.
 pub(super) fn quoted(text: &str) -> String {
-    let end = text.char_indices().nth(100).map_or(text.len(), |(end, _)| end);
-    format!("\"{}{}\"", &text[..end], if end < text.len() { "…" } else { "" })
+    let end = text
+        .char_indices()
+        .nth(100)
+        .map_or(text.len(), |(end, _)| end);
+    format!(
+        "\"{}{}\"",
+        &text[..end],
+        if end < text.len() { "…" } else { "" }
+    )
 }

@@ -6,7 +6,8 @@ use url::Url;
 
 use super::fault::quoted;
 use super::{
-    ChangeFrequency, Entry, Fault, FaultKind, Format, Item, MAX_ENTRIES, MAX_URL_CHARACTERS, Position,
+    ChangeFrequency, Entry, Fault, FaultKind, Format, Item, MAX_ENTRIES, MAX_URL_CHARACTERS,
+    Position,
 };
 use crate::date::Date;
 use crate::robots::MAX_URL_BYTES;
@@ -27,14 +28,21 @@ pub(super) struct Output {
 
 impl Output {
     pub fn new(base: Option<Url>) -> Self {
-        Self { base, ..Self::default() }
+        Self {
+            base,
+            ..Self::default()
+        }
     }
 
     #[cold]
     pub fn fault(&mut self, kind: FaultKind, position: Position, message: impl Into<String>) {
         self.stopped |= kind.is_fatal();
         if self.items.len() < MOST_QUEUED || kind.is_fatal() {
-            self.items.push_back(Item::Fault(Fault { kind, message: message.into(), position }));
+            self.items.push_back(Item::Fault(Fault {
+                kind,
+                message: message.into(),
+                position,
+            }));
         }
     }
 
@@ -47,7 +55,11 @@ impl Output {
                 "more than 50,000 entries; search engines may refuse the rest",
             );
         }
-        self.items.push_back(if is_sitemap { Item::Sitemap(entry) } else { Item::Url(entry) });
+        self.items.push_back(if is_sitemap {
+            Item::Sitemap(entry)
+        } else {
+            Item::Url(entry)
+        });
     }
 
     pub fn finish(&mut self, failure: Option<(FaultKind, String)>, end: Position) {
@@ -60,14 +72,18 @@ impl Output {
                 start,
                 "this is not a sitemap: no URL set, index, feed or list of URLs",
             ),
-            None if self.entries == 0 => self.fault(FaultKind::Empty, start, "the sitemap has no entries"),
+            None if self.entries == 0 => {
+                self.fault(FaultKind::Empty, start, "the sitemap has no entries")
+            }
             None => {}
         }
     }
 
     /// The URL as written, if it is absolute; `None` if it is unusable.
     pub fn url(&mut self, written: &str, at: Position) -> Option<String> {
-        let is_plain = written.bytes().fold(true, |plain, byte| plain & byte.is_ascii_graphic());
+        let is_plain = written
+            .bytes()
+            .fold(true, |plain, byte| plain & byte.is_ascii_graphic());
         if is_plain
             && written.len() <= MAX_URL_CHARACTERS
             && !self.good_start.is_empty()
@@ -75,15 +91,19 @@ impl Output {
         {
             return Some(written.to_owned());
         }
-        let text = written.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{FEFF}' | '\u{200B}'));
-        let mut complain = |kind, what: &str| self.fault(kind, at, format!("{} {what}", quoted(text)));
+        let text = written
+            .trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{FEFF}' | '\u{200B}'));
+        let mut complain =
+            |kind, what: &str| self.fault(kind, at, format!("{} {what}", quoted(text)));
         if text.is_empty()
             || text.len() > MAX_URL_BYTES
             || text.contains(|c: char| c.is_control() || c == '\u{FFFD}')
         {
             let what = match text.len() {
                 0 => "is empty",
-                1..=MAX_URL_BYTES => "holds a line end, a control character or bytes that are not UTF-8",
+                1..=MAX_URL_BYTES => {
+                    "holds a line end, a control character or bytes that are not UTF-8"
+                }
                 _ => "is longer than the limit of 16 KiB",
             };
             complain(FaultKind::BadUrl, &format!("{what}, and is dropped"));
@@ -98,15 +118,24 @@ impl Output {
                     && text[url.scheme().len()..].starts_with("://") =>
             {
                 // Parsers skip extra slashes, and take the first folder of `https:///a/b` for the host.
-                let start = text.match_indices('/').nth(2).map(|(slash, _)| &text[..=slash]);
+                let start = text
+                    .match_indices('/')
+                    .nth(2)
+                    .map(|(slash, _)| &text[..=slash]);
                 if start.is_some_and(|start| Url::parse(start).is_err()) {
-                    complain(FaultKind::BadUrl, "has no host after its two slashes, and is dropped");
+                    complain(
+                        FaultKind::BadUrl,
+                        "has no host after its two slashes, and is dropped",
+                    );
                     return None;
                 }
                 if text.contains(' ') {
                     complain(FaultKind::BadUrl, "holds a space, which should be %20");
                 } else if text.chars().count() > MAX_URL_CHARACTERS {
-                    complain(FaultKind::BadUrl, "is longer than the protocol's 2,048 characters");
+                    complain(
+                        FaultKind::BadUrl,
+                        "is longer than the protocol's 2,048 characters",
+                    );
                 }
                 self.good_start = start.unwrap_or_default().to_owned();
                 Some(text.to_owned())
@@ -115,7 +144,8 @@ impl Output {
                 if !text.contains(' ') && !text.starts_with("www.") =>
             {
                 let resolved = self.base.as_ref().and_then(|base| base.join(text).ok());
-                if !matches!(self.format, Some(Format::Aliweb | Format::Atom)) || resolved.is_none() {
+                if !matches!(self.format, Some(Format::Aliweb | Format::Atom)) || resolved.is_none()
+                {
                     let outcome = if resolved.is_some() {
                         "was resolved against"
                     } else {
@@ -124,13 +154,19 @@ impl Output {
                     self.fault(
                         FaultKind::RelativeUrl,
                         at,
-                        format!("{} is relative, and {outcome} the sitemap's address", quoted(text)),
+                        format!(
+                            "{} is relative, and {outcome} the sitemap's address",
+                            quoted(text)
+                        ),
                     );
                 }
                 resolved.map(String::from)
             }
             _ => {
-                complain(FaultKind::BadUrl, "is not an http or https URL, and is dropped");
+                complain(
+                    FaultKind::BadUrl,
+                    "is not an http or https URL, and is dropped",
+                );
                 None
             }
         }
@@ -149,9 +185,15 @@ impl Output {
                     && !matches!(self.format, Some(Format::Rss | Format::Aliweb)) =>
             {
                 let written = written.trim();
-                let lacks_zone =
-                    date.as_str().strip_suffix('Z').is_some_and(|rest| rest.starts_with(written));
-                let problem = if lacks_zone { "has a time but no zone" } else { "is not a W3C date" };
+                let lacks_zone = date
+                    .as_str()
+                    .strip_suffix('Z')
+                    .is_some_and(|rest| rest.starts_with(written));
+                let problem = if lacks_zone {
+                    "has a time but no zone"
+                } else {
+                    "is not a W3C date"
+                };
                 self.fault(
                     FaultKind::BadDate,
                     at,
@@ -164,20 +206,30 @@ impl Output {
     }
 
     pub fn changefreq(&mut self, written: &str, at: Position) -> Option<ChangeFrequency> {
-        let (text, frequency) = (written.trim_ascii(), ChangeFrequency::parse(written.trim_ascii()));
+        let (text, frequency) = (
+            written.trim_ascii(),
+            ChangeFrequency::parse(written.trim_ascii()),
+        );
         if frequency.is_none_or(|frequency| frequency.name() != text) {
             let choices = "always, hourly, daily, weekly, monthly, yearly or never";
             self.fault(
                 FaultKind::BadValue,
                 at,
-                format!("changefreq {} is not {choices}, in lower case", quoted(text)),
+                format!(
+                    "changefreq {} is not {choices}, in lower case",
+                    quoted(text)
+                ),
             );
         }
         frequency
     }
 
     pub fn priority(&mut self, written: &str, at: Position) -> Option<f64> {
-        let priority = written.trim_ascii().parse().ok().filter(|priority| (0.0..=1.0).contains(priority));
+        let priority = written
+            .trim_ascii()
+            .parse()
+            .ok()
+            .filter(|priority| (0.0..=1.0).contains(priority));
         if priority.is_none() {
             self.fault(
                 FaultKind::BadValue,

@@ -82,7 +82,9 @@ pub(super) fn hreflang_problem(code: &str) -> Option<&'static str> {
     }
     parts.next_if(|part| is_listed(part, SCRIPTS));
     parts.next_if(|part| is_region(part));
-    parts.next().map(|_| "has an unknown region or script; give an ISO 3166-1 code, as in en-GB")
+    parts
+        .next()
+        .map(|_| "has an unknown region or script; give an ISO 3166-1 code, as in en-GB")
 }
 
 #[test]

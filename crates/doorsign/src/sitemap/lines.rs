@@ -12,13 +12,26 @@ pub(super) struct Lines {
 impl Lines {
     pub fn new(start: &str, output: &mut Output) -> Self {
         let starts_with = |line: &str, text: &str| {
-            line.trim_start().get(..text.len()).is_some_and(|start| start.eq_ignore_ascii_case(text))
+            line.trim_start()
+                .get(..text.len())
+                .is_some_and(|start| start.eq_ignore_ascii_case(text))
         };
-        let any_line = |text| start.split(['\n', '\r']).any(|line| starts_with(line, text));
+        let any_line = |text| {
+            start
+                .split(['\n', '\r'])
+                .any(|line| starts_with(line, text))
+        };
         let is_aliweb = any_line("template-type:");
         let is_text = start.is_empty() || any_line("http") || any_line("/");
-        output.format = if is_aliweb { Some(Format::Aliweb) } else { is_text.then_some(Format::Text) };
-        Self { is_aliweb, record: None }
+        output.format = if is_aliweb {
+            Some(Format::Aliweb)
+        } else {
+            is_text.then_some(Format::Text)
+        };
+        Self {
+            is_aliweb,
+            record: None,
+        }
     }
 
     /// Reads the whole lines of the window, and says how far that was.
@@ -30,11 +43,19 @@ impl Lines {
         }
         // A last line that was cut off would be half an address.
         let is_whole = window.ended && window.failure.is_none();
-        let lines = text.strip_suffix('\r').filter(|_| !window.ended).unwrap_or(text);
-        let end = if is_whole { text.len() } else { lines.rfind(['\n', '\r']).map_or(0, |end| end + 1) };
+        let lines = text
+            .strip_suffix('\r')
+            .filter(|_| !window.ended)
+            .unwrap_or(text);
+        let end = if is_whole {
+            text.len()
+        } else {
+            lines.rfind(['\n', '\r']).map_or(0, |end| end + 1)
+        };
         let mut at = 0;
         while at < end {
-            let length = memchr::memchr2(b'\n', b'\r', &text.as_bytes()[at..end]).unwrap_or(end - at);
+            let length =
+                memchr::memchr2(b'\n', b'\r', &text.as_bytes()[at..end]).unwrap_or(end - at);
             let (line, position) = (&text[at..at + length], window.counter.position_of(text, at));
             at += length + 1 + usize::from(text[at + length..].starts_with("\r\n"));
             if self.is_aliweb {
@@ -43,7 +64,14 @@ impl Lines {
                 && !line.starts_with('#')
                 && let Some(loc) = output.url(line, position)
             {
-                output.entry(Entry { loc, position, ..Entry::default() }, false);
+                output.entry(
+                    Entry {
+                        loc,
+                        position,
+                        ..Entry::default()
+                    },
+                    false,
+                );
             }
         }
         if window.ended {
@@ -58,8 +86,10 @@ impl Lines {
             "" | "template-type" => self.end_record(output),
             "uri" | "url" | "uri-v1" => {
                 let record = self.record.get_or_insert_default();
-                (record.loc, record.position) =
-                    (output.url(value.trim(), position).unwrap_or_default(), position);
+                (record.loc, record.position) = (
+                    output.url(value.trim(), position).unwrap_or_default(),
+                    position,
+                );
             }
             "last-revision-date" | "last-revision-date-v1" => {
                 self.record.get_or_insert_default().lastmod = output.date(value, position)

@@ -37,16 +37,24 @@ pub(super) struct Namespaces(HashMap<String, String>);
 impl Namespaces {
     pub fn declare(&mut self, tag: &BytesStart) {
         for attribute in tag.html_attributes().with_checks(false).flatten() {
-            if let Some(prefix) =
-                attribute.key.as_ref().strip_prefix("xmlns:").filter(|_| self.0.len() < MOST_PREFIXES)
+            if let Some(prefix) = attribute
+                .key
+                .as_ref()
+                .strip_prefix("xmlns:")
+                .filter(|_| self.0.len() < MOST_PREFIXES)
             {
-                self.0.insert(prefix.to_owned(), attribute.value.into_owned());
+                self.0
+                    .insert(prefix.to_owned(), attribute.value.into_owned());
             }
         }
     }
 
     fn of(&self, tag: &BytesStart, prefix: &str) -> Option<String> {
-        if prefix.is_empty() { attribute(tag, "xmlns") } else { self.0.get(prefix).cloned() }
+        if prefix.is_empty() {
+            attribute(tag, "xmlns")
+        } else {
+            self.0.get(prefix).cloned()
+        }
     }
 
     pub fn check_root(&self, tag: &BytesStart, prefix: &str, at: Position, output: &mut Output) {
@@ -57,9 +65,11 @@ impl Namespaces {
                 at,
                 format!("the namespace is {}, not {SITEMAP}", quoted(&address)),
             ),
-            None => {
-                output.fault(FaultKind::Namespace, at, format!("the namespace {SITEMAP} is not declared"))
-            }
+            None => output.fault(
+                FaultKind::Namespace,
+                at,
+                format!("the namespace {SITEMAP} is not declared"),
+            ),
         }
     }
 
@@ -72,13 +82,20 @@ impl Namespaces {
         at: Position,
         output: &mut Output,
     ) -> bool {
-        let Some((_, wanted)) = EXTENSIONS.iter().find(|(name, _)| *name == extension) else { return false };
+        let Some((_, wanted)) = EXTENSIONS.iter().find(|(name, _)| *name == extension) else {
+            return false;
+        };
         let message = match self.of(tag, prefix) {
             Some(address) if address == *wanted => return true,
             Some(address) if address.contains(extension) => {
-                format!("the {extension} namespace is {}, not {wanted}", quoted(&address))
+                format!(
+                    "the {extension} namespace is {}, not {wanted}",
+                    quoted(&address)
+                )
             }
-            None if prefix == extension => format!("the prefix {prefix} is not declared as {wanted}"),
+            None if prefix == extension => {
+                format!("the prefix {prefix} is not declared as {wanted}")
+            }
             _ => return false,
         };
         output.fault(FaultKind::Namespace, at, message);

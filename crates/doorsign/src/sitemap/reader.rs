@@ -74,7 +74,11 @@ impl<'a> Reader<'a> {
     fn open(&mut self) -> Parser {
         let (window, start) = (&self.window, Position { line: 1, column: 1 });
         if window.gzip_layers > 1 {
-            self.output.fault(FaultKind::CompressedTwice, start, "the file is compressed more than once");
+            self.output.fault(
+                FaultKind::CompressedTwice,
+                start,
+                "the file is compressed more than once",
+            );
         }
         if window.encoding != encoding_rs::UTF_8 {
             self.output.fault(
@@ -86,22 +90,33 @@ impl<'a> Reader<'a> {
             && encoding_rs::Encoding::for_label(label) != Some(encoding_rs::UTF_8)
         {
             let label = quoted(&String::from_utf8_lossy(label));
-            let message =
-                format!("the file is UTF-8 but declares {label}, so strict parsers refuse or misread it");
+            let message = format!(
+                "the file is UTF-8 but declares {label}, so strict parsers refuse or misread it"
+            );
             self.output.fault(FaultKind::Encoding, start, message);
         }
         let text = window.text.trim_start();
         if text.starts_with('<')
-            || ["<?xml", "<urlset", "<sitemapindex"].iter().any(|mark| text.contains(mark))
+            || ["<?xml", "<urlset", "<sitemapindex"]
+                .iter()
+                .any(|mark| text.contains(mark))
         {
             return Parser::Xml(Box::default());
         }
         if text.contains('\0') {
-            self.output.fault(FaultKind::NotASitemap, start, "this is not a sitemap, nor any kind of text");
+            self.output.fault(
+                FaultKind::NotASitemap,
+                start,
+                "this is not a sitemap, nor any kind of text",
+            );
             return Parser::Finished;
         }
         if window.has_mark {
-            self.output.fault(FaultKind::LeadingText, start, "a byte order mark stands before the first URL");
+            self.output.fault(
+                FaultKind::LeadingText,
+                start,
+                "a byte order mark stands before the first URL",
+            );
         }
         Parser::Lines(Lines::new(text, &mut self.output))
     }
@@ -117,7 +132,10 @@ impl<'a> Reader<'a> {
             Parser::Unopened | Parser::Finished => 0,
         };
         if self.window.ended || self.output.stopped {
-            let end = self.window.counter.position_of(&self.window.text, self.window.text.len());
+            let end = self
+                .window
+                .counter
+                .position_of(&self.window.text, self.window.text.len());
             self.output.finish(self.window.failure.take(), end);
             self.parser = Parser::Finished;
         }
@@ -137,6 +155,8 @@ impl Iterator for Reader<'_> {
 
 impl std::fmt::Debug for Reader<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Reader").field("format", &self.format()).finish_non_exhaustive()
+        f.debug_struct("Reader")
+            .field("format", &self.format())
+            .finish_non_exhaustive()
     }
 }

@@ -17,7 +17,10 @@ impl Scope {
     /// The protocol's rule: the sitemap's own scheme, host and port, in its folder or below.
     pub fn of_sitemap(url: &Url) -> Self {
         let path = url.path();
-        Self(url.origin().ascii_serialization() + &path[..path.rfind('/').map_or(0, |slash| slash + 1)])
+        Self(
+            url.origin().ascii_serialization()
+                + &path[..path.rfind('/').map_or(0, |slash| slash + 1)],
+        )
     }
 
     /// For a sitemap that a robots.txt names: the whole origin of that robots.txt, wherever the sitemap lies.

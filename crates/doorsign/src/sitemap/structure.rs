@@ -71,7 +71,9 @@ impl Structure {
     pub fn text(&mut self, text: &str) {
         match self.top() {
             Some(Node::Field(_) | Node::ExtensionField) => self.text.push_str(text),
-            Some(Node::Entry) if self.draft.seen & 1 == 0 => self.draft.spare_url.push_str(text.trim_ascii()),
+            Some(Node::Entry) if self.draft.seen & 1 == 0 => {
+                self.draft.spare_url.push_str(text.trim_ascii())
+            }
             _ => {}
         }
     }
@@ -99,7 +101,9 @@ impl Structure {
             Some(Node::Field(_)) => Some(self.stack.len() - 1),
             _ => None,
         };
-        unclosed.into_iter().for_each(|depth| self.close_unclosed(depth, at, output));
+        unclosed
+            .into_iter()
+            .for_each(|depth| self.close_unclosed(depth, at, output));
         let node = match self.top() {
             _ if starts_entry => {
                 (self.draft.entry.position, self.draft.is_sitemap) = (at, local == "sitemap");
@@ -128,18 +132,28 @@ impl Structure {
             return self.too_deep += 1;
         }
         self.text.clear();
-        self.stack.push(Open { node, name_start: self.names.len(), position: at });
+        self.stack.push(Open {
+            node,
+            name_start: self.names.len(),
+            position: at,
+        });
         self.names.push_str(name);
     }
 
     /// The name of the open entry, or nothing.
     fn entry_name(&self) -> &str {
-        self.stack.iter().position(|open| open.node == Node::Entry).map_or("", |depth| self.name(depth))
+        self.stack
+            .iter()
+            .position(|open| open.node == Node::Entry)
+            .map_or("", |depth| self.name(depth))
     }
 
     fn name(&self, depth: usize) -> &str {
         &self.names[self.stack[depth].name_start
-            ..self.stack.get(depth + 1).map_or(self.names.len(), |next| next.name_start)]
+            ..self
+                .stack
+                .get(depth + 1)
+                .map_or(self.names.len(), |next| next.name_start)]
     }
 
     fn root(
@@ -156,7 +170,11 @@ impl Structure {
             "rss" | "RDF" => Some(Format::Rss),
             "feed" => Some(Format::Atom),
             _ if local.eq_ignore_ascii_case("html") => {
-                output.fault(FaultKind::NotASitemap, at, "this is an HTML page, not a sitemap");
+                output.fault(
+                    FaultKind::NotASitemap,
+                    at,
+                    "this is an HTML page, not a sitemap",
+                );
                 return Node::Other;
             }
             _ => return Node::Other,
@@ -165,7 +183,10 @@ impl Structure {
             self.namespaces.check_root(tag, prefix, at, output);
         }
         if let Some(base) = attribute(tag, "xml:base") {
-            output.base = url::Url::options().base_url(output.base.as_ref()).parse(&base).ok();
+            output.base = url::Url::options()
+                .base_url(output.base.as_ref())
+                .parse(&base)
+                .ok();
         }
         self.root_prefix = prefix.to_owned();
         Node::Root
@@ -186,14 +207,19 @@ impl Structure {
             {
                 Field::Guid
             }
-            (Some(Format::Rss), "pubDate" | "date") | (Some(Format::Atom), "updated" | "modified") => {
-                Field::Lastmod
-            }
+            (Some(Format::Rss), "pubDate" | "date")
+            | (Some(Format::Atom), "updated" | "modified") => Field::Lastmod,
             (Some(Format::Atom), "published" | "issued") => Field::Published,
             (Some(Format::Atom), "link")
-                if self.draft.seen & 1 == 0 && attribute(tag, "rel").is_none_or(|rel| rel == "alternate") =>
+                if self.draft.seen & 1 == 0
+                    && attribute(tag, "rel").is_none_or(|rel| rel == "alternate") =>
             {
-                self.field(Field::Loc, &attribute(tag, "href").unwrap_or_default(), at, output);
+                self.field(
+                    Field::Loc,
+                    &attribute(tag, "href").unwrap_or_default(),
+                    at,
+                    output,
+                );
                 return Node::Other;
             }
             _ if is_feed => return Node::Other,
@@ -201,8 +227,15 @@ impl Structure {
             (_, "lastmod") if is_own => Field::Lastmod,
             (_, "changefreq") if is_own => Field::Changefreq,
             (_, "priority") if is_own => Field::Priority,
-            (_, "link") if self.namespaces.is_extension(tag, prefix, "xhtml", at, output) => {
-                self.draft.entry.alternates.extend(super::extensions::alternate(tag, at, output));
+            (_, "link")
+                if self
+                    .namespaces
+                    .is_extension(tag, prefix, "xhtml", at, output) =>
+            {
+                self.draft
+                    .entry
+                    .alternates
+                    .extend(super::extensions::alternate(tag, at, output));
                 return Node::Other;
             }
             (_, "image" | "video" | "news")
@@ -226,7 +259,10 @@ impl Structure {
 
     #[inline]
     pub fn close(&mut self, name: &str, position: impl FnOnce() -> Position, output: &mut Output) {
-        match (0..self.stack.len()).rev().find(|&depth| self.name(depth) == name) {
+        match (0..self.stack.len())
+            .rev()
+            .find(|&depth| self.name(depth) == name)
+        {
             Some(depth) if depth + 1 == self.stack.len() => self.pop(output),
             Some(depth) => {
                 self.close_unclosed(depth + 1, position(), output);
@@ -253,7 +289,14 @@ impl Structure {
     }
 
     fn pop(&mut self, output: &mut Output) {
-        let Some(Open { node, name_start, position }) = self.stack.pop() else { return };
+        let Some(Open {
+            node,
+            name_start,
+            position,
+        }) = self.stack.pop()
+        else {
+            return;
+        };
         let mut text = std::mem::take(&mut self.text);
         match (node, &mut self.extension) {
             (Node::Field(field), _) => self.field(field, &text, position, output),
@@ -266,10 +309,9 @@ impl Structure {
                 );
             }
             (Node::Extension, extension) => {
-                extension
-                    .take()
-                    .into_iter()
-                    .for_each(|extension| extension.finish(&mut self.draft.entry, position, output));
+                extension.take().into_iter().for_each(|extension| {
+                    extension.finish(&mut self.draft.entry, position, output)
+                });
             }
             (Node::Entry, _) => self.finish_entry(output),
             _ => {}
@@ -304,18 +346,33 @@ impl Structure {
     }
 
     fn finish_entry(&mut self, output: &mut Output) {
-        let Draft { mut entry, is_sitemap, seen, spare_url } = std::mem::take(&mut self.draft);
+        let Draft {
+            mut entry,
+            is_sitemap,
+            seen,
+            spare_url,
+        } = std::mem::take(&mut self.draft);
         if seen & 1 == 0 {
             let has_spare = spare_url.starts_with("http");
-            let outcome = if has_spare { "the URL that stands in it is used" } else { "it is dropped" };
-            let name = if matches!(output.format, Some(Format::Rss | Format::Atom)) { "link" } else { "loc" };
+            let outcome = if has_spare {
+                "the URL that stands in it is used"
+            } else {
+                "it is dropped"
+            };
+            let name = if matches!(output.format, Some(Format::Rss | Format::Atom)) {
+                "link"
+            } else {
+                "loc"
+            };
             output.fault(
                 FaultKind::MissingLoc,
                 entry.position,
                 format!("the entry has no <{name}>; {outcome}"),
             );
-            entry.loc =
-                has_spare.then(|| output.url(&spare_url, entry.position)).flatten().unwrap_or_default();
+            entry.loc = has_spare
+                .then(|| output.url(&spare_url, entry.position))
+                .flatten()
+                .unwrap_or_default();
         }
         self.news_count += usize::from(entry.news.is_some());
         if entry.news.is_some() && self.news_count == 1001 {
@@ -334,7 +391,11 @@ impl Structure {
     /// An entry that the end cuts into counts if its address was whole.
     pub fn finish(&mut self, end: Position, report: bool, output: &mut Output) {
         if self.stack.iter().any(|open| open.node != Node::Other) && report {
-            output.fault(FaultKind::IllFormed, end, "the file ends before its elements are closed");
+            output.fault(
+                FaultKind::IllFormed,
+                end,
+                "the file ends before its elements are closed",
+            );
         }
         if !self.draft.entry.loc.is_empty() {
             self.finish_entry(output);

@@ -23,13 +23,22 @@ impl Counter {
     pub fn position_of(&mut self, text: &str, at: usize) -> Position {
         let mut passed = text.as_bytes().get(self.at..at).unwrap_or_default();
         let is_unusual = |byte: u8| (byte as i8) < b' ' as i8;
-        if passed.iter().fold(false, |any, &byte| any | is_unusual(byte)) {
+        if passed
+            .iter()
+            .fold(false, |any, &byte| any | is_unusual(byte))
+        {
             let ends = memchr::memchr2_iter(b'\n', b'\r', passed).map(|end| self.at + end);
             for end in ends.filter(|&end| !text[end..].starts_with("\r\n")) {
-                (self.position, passed) =
-                    (Position { line: self.position.line + 1, column: 1 }, &text.as_bytes()[end + 1..at]);
+                (self.position, passed) = (
+                    Position {
+                        line: self.position.line + 1,
+                        column: 1,
+                    },
+                    &text.as_bytes()[end + 1..at],
+                );
             }
-            self.position.column += passed.iter().filter(|&&byte| byte as i8 >= -0x40).count() as u32;
+            self.position.column +=
+                passed.iter().filter(|&&byte| byte as i8 >= -0x40).count() as u32;
         } else {
             self.position.column += passed.len() as u32;
         }
@@ -55,7 +64,10 @@ pub(super) struct Window<'a> {
 
 impl<'a> Window<'a> {
     pub fn new(input: Input<'a>) -> Self {
-        let counter = Counter { at: 0, position: Position { line: 1, column: 1 } };
+        let counter = Counter {
+            at: 0,
+            position: Position { line: 1, column: 1 },
+        };
         let (bytes, text) = (Vec::new(), String::new());
         Self {
             input,
@@ -79,14 +91,27 @@ impl<'a> Window<'a> {
         self.text.drain(..used);
         let wanted = STEP.max(self.text.len());
         self.bytes.clear();
-        let unwrapped = if self.decoder.is_none() { self.unwrap_gzip() } else { Ok(()) };
-        let read =
-            unwrapped.and_then(|()| self.input.by_ref().take(wanted as u64).read_to_end(&mut self.bytes));
-        self.failure =
-            read.err().map(|error| (FaultKind::Unreadable, format!("the rest cannot be read: {error}")));
+        let unwrapped = if self.decoder.is_none() {
+            self.unwrap_gzip()
+        } else {
+            Ok(())
+        };
+        let read = unwrapped.and_then(|()| {
+            self.input
+                .by_ref()
+                .take(wanted as u64)
+                .read_to_end(&mut self.bytes)
+        });
+        self.failure = read.err().map(|error| {
+            (
+                FaultKind::Unreadable,
+                format!("the rest cannot be read: {error}"),
+            )
+        });
         self.total += self.bytes.len();
         if self.total > MAX_BYTES {
-            self.bytes.truncate(self.bytes.len() - (self.total - MAX_BYTES));
+            self.bytes
+                .truncate(self.bytes.len() - (self.total - MAX_BYTES));
             self.failure = Some((
                 FaultKind::TooLarge,
                 "the sitemap is longer than the limit of 50 MiB; the rest is not read".into(),
@@ -95,11 +120,17 @@ impl<'a> Window<'a> {
         self.ended = self.bytes.len() < wanted || self.failure.is_some();
         let decoder = self.decoder.get_or_insert_with(|| {
             let marked = Encoding::for_bom(&self.bytes).map(|(encoding, _)| encoding);
-            (self.has_mark, self.encoding) =
-                (marked.is_some(), marked.or_else(|| declared(&self.bytes)).unwrap_or(UTF_8));
+            (self.has_mark, self.encoding) = (
+                marked.is_some(),
+                marked.or_else(|| declared(&self.bytes)).unwrap_or(UTF_8),
+            );
             self.encoding.new_decoder()
         });
-        self.text.reserve(decoder.max_utf8_buffer_length(self.bytes.len()).unwrap_or(0));
+        self.text.reserve(
+            decoder
+                .max_utf8_buffer_length(self.bytes.len())
+                .unwrap_or(0),
+        );
         let _ = decoder.decode_to_string(&self.bytes, &mut self.text, self.ended);
     }
 
@@ -108,13 +139,16 @@ impl<'a> Window<'a> {
             let mut magic = Vec::new();
             self.input.by_ref().take(2).read_to_end(&mut magic)?;
             let is_gzip = magic == [0x1F, 0x8B] && self.gzip_layers < MOST_GZIP_LAYERS;
-            let whole = Cursor::new(magic).chain(std::mem::replace(&mut self.input, Box::new(io::empty())));
+            let whole =
+                Cursor::new(magic).chain(std::mem::replace(&mut self.input, Box::new(io::empty())));
             if !is_gzip {
                 self.input = Box::new(whole);
                 return Ok(());
             }
             // Each layer has a budget, or endless empty members would be read for ever.
-            self.input = Box::new(flate2::read::MultiGzDecoder::new(whole.take(2 * MAX_BYTES as u64)));
+            self.input = Box::new(flate2::read::MultiGzDecoder::new(
+                whole.take(2 * MAX_BYTES as u64),
+            ));
             self.gzip_layers += 1;
         }
     }

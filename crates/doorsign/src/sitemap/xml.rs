@@ -28,19 +28,33 @@ impl Xml {
     /// Reads as much of the window as is whole, and says how far that was.
     pub fn read(&mut self, window: &mut Window, output: &mut Output) -> usize {
         // Stopping before a `<` splits no entity.
-        let end = if window.ended { window.text.len() } else { window.text.rfind('<').unwrap_or(0) };
+        let end = if window.ended {
+            window.text.len()
+        } else {
+            window.text.rfind('<').unwrap_or(0)
+        };
         let mut at = 0;
         while at < end && !output.stopped {
-            let Err(broken) = self.read_events(window, at..end, output) else { break };
+            let Err(broken) = self.read_events(window, at..end, output) else {
+                break;
+            };
             let rest = &window.text[broken.start..end];
             if broken.is_unclosed && !window.ended && rest.len() < LONGEST_MARKUP {
                 return broken.start;
             }
             let position = window.counter.position_of(&window.text, broken.start);
             let next = memchr::memchr(b'<', &rest.as_bytes()[1..]).map(|next| next + 1);
-            self.rescanned += if broken.is_unclosed { rest.len() } else { broken.length };
+            self.rescanned += if broken.is_unclosed {
+                rest.len()
+            } else {
+                broken.length
+            };
             if self.rescanned > MOST_BYTES_RESCANNED {
-                output.fault(FaultKind::Unreadable, position, "the XML is too broken to read on");
+                output.fault(
+                    FaultKind::Unreadable,
+                    position,
+                    "the XML is too broken to read on",
+                );
             } else if next.is_some() || !window.ended {
                 let text = &rest[..next.unwrap_or(rest.len())];
                 output.fault(
@@ -54,7 +68,8 @@ impl Xml {
         }
         if window.ended && !output.stopped {
             let position = window.counter.position_of(&window.text, end);
-            self.structure.finish(position, window.failure.is_none(), output);
+            self.structure
+                .finish(position, window.failure.is_none(), output);
         }
         end
     }
@@ -68,10 +83,18 @@ impl Xml {
         let (text, counter) = (&window.text[..], &mut window.counter);
         let mut reader = quick_xml::Reader::from_str(&text[span.clone()]);
         let config = reader.config_mut();
-        (config.allow_dangling_amp, config.allow_unmatched_ends, config.check_end_names) =
-            (true, true, false);
+        (
+            config.allow_dangling_amp,
+            config.allow_unmatched_ends,
+            config.check_end_names,
+        ) = (true, true, false);
         // quick-xml skips a byte order mark without counting it.
-        let origin = span.start + if text[span.clone()].starts_with('\u{FEFF}') { 3 } else { 0 };
+        let origin = span.start
+            + if text[span.clone()].starts_with('\u{FEFF}') {
+                3
+            } else {
+                0
+            };
         let mut end = origin;
         while !output.stopped {
             let (start, event) = (end, reader.read_event());
@@ -79,7 +102,9 @@ impl Xml {
             let mut position = || counter.position_of(text, start);
             let is_tag = |content: &str| {
                 content.starts_with(|c: char| c.is_alphabetic() || c == '_')
-                    && !content.bytes().fold(false, |any, byte| any | (byte == b'<'))
+                    && !content
+                        .bytes()
+                        .fold(false, |any, byte| any | (byte == b'<'))
             };
             match event {
                 Ok(Event::Start(tag)) if is_tag(&tag) => {
@@ -90,7 +115,11 @@ impl Xml {
                         plain_content(&text[end..span.end], name).filter(|_| !output.stopped)
                     {
                         self.structure.text(content);
-                        self.structure.close(name, || counter.position_of(text, end + content.len()), output);
+                        self.structure.close(
+                            name,
+                            || counter.position_of(text, end + content.len()),
+                            output,
+                        );
                         let length = content.len() + name.len() + "</>".len();
                         reader.stream().consume(length);
                         end += length;
@@ -102,7 +131,11 @@ impl Xml {
                 }
                 Ok(Event::End(tag)) if is_tag(&tag) => self.structure.close(&tag, position, output),
                 Ok(Event::Start(_) | Event::Empty(_) | Event::End(_)) => {
-                    return Err(Broken { start, length: end - start, is_unclosed: false });
+                    return Err(Broken {
+                        start,
+                        length: end - start,
+                        is_unclosed: false,
+                    });
                 }
                 Ok(Event::Text(piece)) => {
                     if piece.starts_with('&') {
@@ -131,10 +164,14 @@ impl Xml {
                         );
                     }
                 }
-                Ok(Event::Decl(_)) if self.started => {
-                    output.fault(FaultKind::LeadingText, position(), "text stands before the XML declaration")
-                }
-                Ok(Event::DocType(content)) if !content.to_ascii_lowercase().starts_with("html") => {
+                Ok(Event::Decl(_)) if self.started => output.fault(
+                    FaultKind::LeadingText,
+                    position(),
+                    "text stands before the XML declaration",
+                ),
+                Ok(Event::DocType(content))
+                    if !content.to_ascii_lowercase().starts_with("html") =>
+                {
                     output.fault(
                         FaultKind::Doctype,
                         position(),
@@ -143,7 +180,13 @@ impl Xml {
                 }
                 Ok(Event::Eof) => break,
                 Ok(_) => {}
-                Err(_) => return Err(Broken { start, length: 0, is_unclosed: true }),
+                Err(_) => {
+                    return Err(Broken {
+                        start,
+                        length: 0,
+                        is_unclosed: true,
+                    });
+                }
             }
             self.started = true;
         }
@@ -156,7 +199,9 @@ impl Xml {
             (Some(text), _) => self.structure.text(text),
             (_, Ok(Some(c))) => self.structure.text(c.encode_utf8(&mut [0; 4])),
             _ => {
-                ["&", entity, ";"].into_iter().for_each(|piece| self.structure.text(piece));
+                ["&", entity, ";"]
+                    .into_iter()
+                    .for_each(|piece| self.structure.text(piece));
                 return false;
             }
         }
@@ -167,9 +212,13 @@ impl Xml {
 /// The text up to the element's end tag, if nothing but text stands there.
 #[inline]
 fn plain_content<'a>(rest: &'a str, name: &str) -> Option<&'a str> {
-    let (content, rest) =
-        rest.split_at(find(rest.as_bytes(), 0, |bytes| equal(bytes, b'<') | equal(bytes, b'&')));
-    rest.strip_prefix("</")?.strip_prefix(name)?.starts_with('>').then_some(content)
+    let (content, rest) = rest.split_at(find(rest.as_bytes(), 0, |bytes| {
+        equal(bytes, b'<') | equal(bytes, b'&')
+    }));
+    rest.strip_prefix("</")?
+        .strip_prefix(name)?
+        .starts_with('>')
+        .then_some(content)
 }
 
 struct Broken {

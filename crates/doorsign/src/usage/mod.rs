@@ -52,8 +52,9 @@ impl FromStr for Use {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let found =
-            Self::ALL.into_iter().find(|what| what.name().eq_ignore_ascii_case(&text.replace('_', "-")));
+        let found = Self::ALL
+            .into_iter()
+            .find(|what| what.name().eq_ignore_ascii_case(&text.replace('_', "-")));
         found.ok_or_else(|| format!("{text:?} is not a use; give search, ai-input or ai-training"))
     }
 }
@@ -86,15 +87,27 @@ impl Usage {
         let mut usage = Self::default();
         for record in UsageRecord::governing(rules, url) {
             usage.add(record.statement, || {
-                format!("robots.txt line {}: {}: {}", record.line, record.key.name(), record.text)
+                format!(
+                    "robots.txt line {}: {}: {}",
+                    record.line,
+                    record.key.name(),
+                    record.text
+                )
             });
         }
         usage
     }
 
     pub(crate) fn add(&mut self, statement: Statement, source: impl Fn() -> String) {
-        let stated = Use::ALL.into_iter().zip(statement).filter_map(|(what, allowed)| Some((what, allowed?)));
-        self.signals.extend(stated.map(|(what, allowed)| Signal { what, allowed, source: source() }));
+        let stated = Use::ALL
+            .into_iter()
+            .zip(statement)
+            .filter_map(|(what, allowed)| Some((what, allowed?)));
+        self.signals.extend(stated.map(|(what, allowed)| Signal {
+            what,
+            allowed,
+            source: source(),
+        }));
     }
 
     /// Takes in a Content-Usage or Content-Signal response header, and passes over any other.
@@ -112,8 +125,15 @@ impl Usage {
     /// Takes in a TDMRep reservation, in place of any earlier one. Reserved rights mean no AI training.
     pub fn reserve(&mut self, reserved: bool, policy: Option<&str>, place: &str) {
         let source = format!("{place}: tdm-reservation {}", u8::from(reserved));
-        self.reservation = Some(Signal { what: Use::AiTraining, allowed: !reserved, source });
-        self.tdm_policy = policy.map(str::to_owned).or(self.tdm_policy.take()).filter(|_| reserved);
+        self.reservation = Some(Signal {
+            what: Use::AiTraining,
+            allowed: !reserved,
+            source,
+        });
+        self.tdm_policy = policy
+            .map(str::to_owned)
+            .or(self.tdm_policy.take())
+            .filter(|_| reserved);
     }
 
     /// Takes in the addresses of RSL licences.
@@ -130,7 +150,9 @@ impl Usage {
 
     /// The first no or, failing that, the first yes.
     pub fn deciding(&self, what: Use) -> Option<&Signal> {
-        self.signals().filter(|signal| signal.what == what).min_by_key(|signal| signal.allowed)
+        self.signals()
+            .filter(|signal| signal.what == what)
+            .min_by_key(|signal| signal.allowed)
     }
 
     /// Yes, no, or `None` for unstated.
@@ -158,16 +180,24 @@ impl Usage {
 impl serde::Serialize for Usage {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         use serde::ser::SerializeMap;
-        let keys = || ["search", "ai_input", "ai_training"].into_iter().zip(Use::ALL);
+        let keys = || {
+            ["search", "ai_input", "ai_training"]
+                .into_iter()
+                .zip(Use::ALL)
+        };
         let mut map = serializer.serialize_map(None)?;
         for (key, what) in keys() {
             map.serialize_entry(
                 key,
-                self.allows(what).map_or("unstated", |allowed| if allowed { "yes" } else { "no" }),
+                self.allows(what)
+                    .map_or("unstated", |allowed| if allowed { "yes" } else { "no" }),
             )?;
         }
         let sources = keys().filter_map(|(key, what)| Some((key, &self.deciding(what)?.source)));
-        map.serialize_entry("sources", &sources.collect::<std::collections::BTreeMap<_, _>>())?;
+        map.serialize_entry(
+            "sources",
+            &sources.collect::<std::collections::BTreeMap<_, _>>(),
+        )?;
         map.serialize_entry("licenses", &self.licenses)?;
         map.serialize_entry("tdm_policy", &self.tdm_policy)?;
         map.end()

@@ -25,12 +25,23 @@ pub struct UsageRecord {
 impl UsageRecord {
     /// Reads the value of a record whose key is one of the two.
     pub fn parse(key: Key, line: u32, text: &str) -> Self {
-        let split = text.starts_with('/').then(|| text.split_once([' ', '\t']).unwrap_or((text, "")));
+        let split = text
+            .starts_with('/')
+            .then(|| text.split_once([' ', '\t']).unwrap_or((text, "")));
         let (path, preferences) = split.unwrap_or(("", text));
         let statement = statement::parse(key, preferences);
-        let (path, well_formed) =
-            (Pattern::new(path, Dialect::Standard), statement.is_some() || preferences.is_empty());
-        Self { key, line, text: text.to_owned(), path, well_formed, statement: statement.unwrap_or_default() }
+        let (path, well_formed) = (
+            Pattern::new(path, Dialect::Standard),
+            statement.is_some() || preferences.is_empty(),
+        );
+        Self {
+            key,
+            line,
+            text: text.to_owned(),
+            path,
+            well_formed,
+            statement: statement.unwrap_or_default(),
+        }
     }
 
     /// What it says of a use.
@@ -43,12 +54,24 @@ impl UsageRecord {
         let covers = |record: &&Self| record.path.as_ref().is_none_or(|path| path.matches(url));
         let mut records: Vec<&Self> = rules.records().usage_records().filter(covers).collect();
         let length = |record: &Self| record.path.as_ref().map_or(0, |path| path.text().len());
-        let longest =
-            |key| records.iter().filter(|record| record.key == key).map(|record| length(record)).max();
-        let (usage, signal) =
-            (longest(Key::ContentUsage).filter(|_| rules.allows(url)), longest(Key::ContentSignal));
+        let longest = |key| {
+            records
+                .iter()
+                .filter(|record| record.key == key)
+                .map(|record| length(record))
+                .max()
+        };
+        let (usage, signal) = (
+            longest(Key::ContentUsage).filter(|_| rules.allows(url)),
+            longest(Key::ContentSignal),
+        );
         records.retain(|record| {
-            Some(length(record)) == if record.key == Key::ContentUsage { usage } else { signal }
+            Some(length(record))
+                == if record.key == Key::ContentUsage {
+                    usage
+                } else {
+                    signal
+                }
         });
         records
     }

@@ -38,22 +38,32 @@ impl TdmFile {
                     .find(|(own, _)| own.replace('_', "-").eq_ignore_ascii_case(name))
                     .map(|(_, value)| value)
             };
-            let reserved =
-                field("tdm-reservation").and_then(|value| match value.to_string().trim_matches('"') {
+            let reserved = field("tdm-reservation").and_then(|value| {
+                match value.to_string().trim_matches('"') {
                     "1" | "1.0" | "true" | "yes" => Some(true),
                     "0" | "0.0" => Some(false),
                     _ => None,
-                });
+                }
+            });
             let mut location = field("location")?.as_str()?.to_owned();
             if reserved == Some(true) {
-                location = match location.split_once("://").filter(|_| !location.starts_with(['/', '*'])) {
+                location = match location
+                    .split_once("://")
+                    .filter(|_| !location.starts_with(['/', '*']))
+                {
                     Some((_, rest)) => rest.find('/').map_or("/", |path| &rest[path..]).to_owned(),
                     None if location.starts_with(['/', '*']) => location,
                     None => format!("/{location}"),
                 };
-                location = if is_damaged { location.replace('\u{FFFD}', "*") } else { location };
+                location = if is_damaged {
+                    location.replace('\u{FFFD}', "*")
+                } else {
+                    location
+                };
             }
-            let policy = field("tdm-policy").and_then(Value::as_str).map(str::to_owned);
+            let policy = field("tdm-policy")
+                .and_then(Value::as_str)
+                .map(str::to_owned);
             Some((Pattern::new(location, Dialect::Standard)?, reserved, policy))
         };
         Ok(Self(entries.iter().filter_map(read).collect()))
@@ -61,7 +71,8 @@ impl TdmFile {
 
     /// Adds what the file says of a URL. Do this before adding the page's own signals, which override it.
     pub fn apply(&self, url: &str, usage: &mut Usage) {
-        if let Some((_, Some(reserved), policy)) = self.0.iter().find(|(location, ..)| location.matches(url))
+        if let Some((_, Some(reserved), policy)) =
+            self.0.iter().find(|(location, ..)| location.matches(url))
         {
             usage.reserve(*reserved, policy.as_deref(), Self::PATH);
         }

@@ -11,15 +11,30 @@ fn the_token_of_a_header() {
         ("MyBot (+https://example.com/googlebot)", "MyBot"),
         ("MyBot/1.0 (like Googlebot; gptbot@example.com)", "MyBot"),
         ("MyBot/1.0 python-requests/2.31", "MyBot"),
-        ("Mozilla/5.0 (Compatible; MyBot/1.0; +https://example.com)", "MyBot"),
+        (
+            "Mozilla/5.0 (Compatible; MyBot/1.0; +https://example.com)",
+            "MyBot",
+        ),
         ("Mozilla/5.0 (compatible; MyBot)", "MyBot"),
         ("MyBot/1.0 (compatible; +https://example.com)", "MyBot"),
-        ("Mozilla/5.0 (compatible; MSIE 9.0) (compatible; MyBot/2)", "MyBot"),
+        (
+            "Mozilla/5.0 (compatible; MSIE 9.0) (compatible; MyBot/2)",
+            "MyBot",
+        ),
         ("Mozilla/5.0 (compatible; MyBot/1.0; Spider)", "MyBot"),
-        ("Mozilla/5.0 (Linux; Android 6) Chrome/99 Mobile (compatible; Googlebot/2.1)", "Googlebot"),
+        (
+            "Mozilla/5.0 (Linux; Android 6) Chrome/99 Mobile (compatible; Googlebot/2.1)",
+            "Googlebot",
+        ),
         ("Googlebot-Image/1.0", "Googlebot-Image"),
-        ("Mozilla/5.0 (iPhone) Safari/604.1 (Applebot/0.1; +http://www.apple.com/go/applebot)", "Applebot"),
-        ("Sogou web spider/4.0(+http://www.sogou.com/docs)", "Sogou web spider"),
+        (
+            "Mozilla/5.0 (iPhone) Safari/604.1 (Applebot/0.1; +http://www.apple.com/go/applebot)",
+            "Applebot",
+        ),
+        (
+            "Sogou web spider/4.0(+http://www.sogou.com/docs)",
+            "Sogou web spider",
+        ),
     ] {
         assert_eq!(Agent::new(header).name(), name, "{header}");
     }
@@ -29,8 +44,12 @@ fn the_token_of_a_header() {
 fn catalogued_robots_fall_back_unless_a_dialect_is_named() {
     let body = "User-agent: *\nDisallow: /all\nUser-agent: Googlebot\nDisallow: /google\n\
         User-agent: msnbot\nDisallow: /msn\nUser-agent: Yandex\nDisallow: /yandex\nUser-agent: Googlebot-News\nDisallow: /news";
-    let closed =
-        |agent: Agent| Rules::parse(body, &agent).iter().map(|rule| rule.value()).collect::<String>();
+    let closed = |agent: Agent| {
+        Rules::parse(body, &agent)
+            .iter()
+            .map(|rule| rule.value())
+            .collect::<String>()
+    };
     for (name, expected) in [
         ("Googlebot-Image", "/google"),
         ("Googlebot-News", "/news"),
@@ -42,18 +61,32 @@ fn catalogued_robots_fall_back_unless_a_dialect_is_named() {
     ] {
         assert_eq!(closed(Agent::new(name)), expected, "{name}");
     }
-    assert_eq!(closed(Agent::new("Googlebot-Image").with_dialect(Dialect::Google)), "/all");
-    assert_eq!(closed(Agent::new("AdsBot-Google").with_dialect(Dialect::Google)), "/all");
+    assert_eq!(
+        closed(Agent::new("Googlebot-Image").with_dialect(Dialect::Google)),
+        "/all"
+    );
+    assert_eq!(
+        closed(Agent::new("AdsBot-Google").with_dialect(Dialect::Google)),
+        "/all"
+    );
 }
 
 #[test]
 fn refusing_training_keeps_search_and_previews() {
-    let training: Vec<_> =
-        Catalogue::builtin().with_purpose(Purpose::AiTraining).map(|robot| &*robot.name).collect();
+    let training: Vec<_> = Catalogue::builtin()
+        .with_purpose(Purpose::AiTraining)
+        .map(|robot| &*robot.name)
+        .collect();
     assert!(
-        ["GPTBot", "ClaudeBot", "CCBot", "Google-Extended", "Applebot-Extended"]
-            .iter()
-            .all(|name| training.contains(name))
+        [
+            "GPTBot",
+            "ClaudeBot",
+            "CCBot",
+            "Google-Extended",
+            "Applebot-Extended"
+        ]
+        .iter()
+        .all(|name| training.contains(name))
     );
     let kept = [
         "Googlebot",
@@ -67,6 +100,8 @@ fn refusing_training_keeps_search_and_previews() {
     ];
     assert!(!kept.iter().any(|name| training.contains(name)));
     assert!(
-        Catalogue::builtin().with_purpose(Purpose::Search).all(|robot| !training.contains(&&*robot.name))
+        Catalogue::builtin()
+            .with_purpose(Purpose::Search)
+            .all(|robot| !training.contains(&&*robot.name))
     );
 }

@@ -4,10 +4,18 @@ use doorsign::{Agent, Dialect, GroupKind, Reason, Rules};
 
 #[track_caller]
 fn check(body: impl AsRef<[u8]>, agent: &str, url: &str, expected: &str) {
-    let answer = |dialect| Rules::parse(&body, &Agent::new(agent).with_dialect(dialect)).allows(url);
-    let found: String =
-        Dialect::ALL.into_iter().map(|dialect| if answer(dialect) { 'y' } else { 'n' }).collect();
-    assert_eq!(found, expected, "{:?} for {url}", String::from_utf8_lossy(body.as_ref()));
+    let answer =
+        |dialect| Rules::parse(&body, &Agent::new(agent).with_dialect(dialect)).allows(url);
+    let found: String = Dialect::ALL
+        .into_iter()
+        .map(|dialect| if answer(dialect) { 'y' } else { 'n' })
+        .collect();
+    assert_eq!(
+        found,
+        expected,
+        "{:?} for {url}",
+        String::from_utf8_lossy(body.as_ref())
+    );
 }
 
 #[track_caller]
@@ -19,17 +27,32 @@ fn rules(lines: &str, url: &str, expected: &str) {
 fn the_33_answers_of_the_1996_draft() {
     let body = "User-agent: unhipbot\nDisallow: /\n\nUser-agent: webcrawler\nUser-agent: excite\nDisallow:\n\n\
         User-agent: *\nDisallow: /org/plans.html\nAllow: /org/\nAllow: /serv\nAllow: /~mak\nDisallow: /\n";
-    let closed = ["/", "/index.html", "/orgo.gif", "/org/plans.html", "/%7Ejim/jim.html"];
-    let open =
-        ["/server.html", "/services/fast.html", "/services/slow.html", "/org/about.html", "/%7Emak/mak.html"];
+    let closed = [
+        "/",
+        "/index.html",
+        "/orgo.gif",
+        "/org/plans.html",
+        "/%7Ejim/jim.html",
+    ];
+    let open = [
+        "/server.html",
+        "/services/fast.html",
+        "/services/slow.html",
+        "/org/about.html",
+        "/%7Emak/mak.html",
+    ];
     for dialect in [Dialect::Draft1996, Dialect::Standard] {
         let answers = |path| {
-            ["unhipbot", "webcrawler", "excite", "other"]
-                .map(|name| Rules::parse(body, &Agent::new(name).with_dialect(dialect)).allows(path))
+            ["unhipbot", "webcrawler", "excite", "other"].map(|name| {
+                Rules::parse(body, &Agent::new(name).with_dialect(dialect)).allows(path)
+            })
         };
         assert_eq!(answers("/robots.txt"), [true; 4]);
-        closed.into_iter().for_each(|path| assert_eq!(answers(path), [false, true, true, false], "{path}"));
-        open.into_iter().for_each(|path| assert_eq!(answers(path), [false, true, true, true], "{path}"));
+        closed
+            .into_iter()
+            .for_each(|path| assert_eq!(answers(path), [false, true, true, false], "{path}"));
+        open.into_iter()
+            .for_each(|path| assert_eq!(answers(path), [false, true, true, true], "{path}"));
     }
 }
 
@@ -95,10 +118,25 @@ fn broken_lines() {
     rules("Allow: /b\rDisallow: /a\r\n", "/a", "nnnn");
     check("User-agent: * Disallow: /a", "mybot", "/a", "nyyy");
     check("user_agent: *\nDisallow: /a", "mybot", "/a", "nyyy");
-    check(b"\xEF\xBBUser-agent: *\nDisallow: /a", "mybot", "/a", "nnnn");
+    check(
+        b"\xEF\xBBUser-agent: *\nDisallow: /a",
+        "mybot",
+        "/a",
+        "nnnn",
+    );
     let utf16 = "\u{feff}User-agent: *\r\nDisallow: /é".encode_utf16();
-    check(utf16.clone().flat_map(u16::to_le_bytes).collect::<Vec<_>>(), "mybot", "/é", "nyyy");
-    check(utf16.flat_map(u16::to_be_bytes).collect::<Vec<_>>(), "mybot", "/é", "nyyy");
+    check(
+        utf16.clone().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+        "mybot",
+        "/é",
+        "nyyy",
+    );
+    check(
+        utf16.flat_map(u16::to_be_bytes).collect::<Vec<_>>(),
+        "mybot",
+        "/é",
+        "nyyy",
+    );
 }
 
 #[test]
@@ -106,15 +144,45 @@ fn groups() {
     check("Disallow: /\nUser-agent: *", "mybot", "/", "yyyy");
     check("User-agent: *\n\nDisallow: /", "mybot", "/", "nnyy");
     check("User-agent: *\n # note\nDisallow: /", "mybot", "/", "nnnn");
-    check("User-agent: mybot\nCrawl-delay: 1\nUser-agent: b\nDisallow: /", "mybot", "/", "nnyn");
-    check("User-agent: mybot\nAllow: /a\nUser-agent: b\nDisallow: /", "mybot", "/", "yyyn");
-    check("User-agent: mybot\nDisallow: /a\n\nUser-agent: MyBot\nDisallow: /b", "mybot", "/b", "nnyy");
-    check("User-agent: *\nDisallow: /\n\nUser-agent: mybot\nDisallow:", "mybot", "/", "yyyy");
+    check(
+        "User-agent: mybot\nCrawl-delay: 1\nUser-agent: b\nDisallow: /",
+        "mybot",
+        "/",
+        "nnyn",
+    );
+    check(
+        "User-agent: mybot\nAllow: /a\nUser-agent: b\nDisallow: /",
+        "mybot",
+        "/",
+        "yyyn",
+    );
+    check(
+        "User-agent: mybot\nDisallow: /a\n\nUser-agent: MyBot\nDisallow: /b",
+        "mybot",
+        "/b",
+        "nnyy",
+    );
+    check(
+        "User-agent: *\nDisallow: /\n\nUser-agent: mybot\nDisallow:",
+        "mybot",
+        "/",
+        "yyyy",
+    );
     check("User-agent: a, mybot/2\nDisallow: /", "mybot", "/", "nynn");
-    check("User-agent: a-name-that-is-longer-than-one-window, mybot\nDisallow: /", "mybot", "/", "nynn");
+    check(
+        "User-agent: a-name-that-is-longer-than-one-window, mybot\nDisallow: /",
+        "mybot",
+        "/",
+        "nynn",
+    );
     check("User-agent: mybot2\nDisallow: /", "mybot", "/", "ynnn");
     check("User-agent: MJ12bot\nDisallow: /", "MJ12bot", "/", "nynn");
-    check("User-agent: * and others\nDisallow: /", "mybot", "/", "nnyy");
+    check(
+        "User-agent: * and others\nDisallow: /",
+        "mybot",
+        "/",
+        "nnyy",
+    );
     check("User-agent: *bot\nDisallow: /", "*", "/", "yyyy");
 }
 
@@ -122,12 +190,21 @@ fn groups() {
 fn a_verdict_says_what_decided() {
     let body = "User-agent: a\r\nDisallow: /x /%7ey\r\n\r\nUser-agent: *\rAllow: /\r";
     let verdict = Rules::parse(body, &Agent::new("a")).check("/~y");
-    assert_eq!((verdict.line, verdict.rule.as_deref()), (Some(2), Some("Disallow: /%7ey")));
-    assert_eq!((verdict.reason, verdict.group), (Reason::DisallowRule, GroupKind::Named));
+    assert_eq!(
+        (verdict.line, verdict.rule.as_deref()),
+        (Some(2), Some("Disallow: /%7ey"))
+    );
+    assert_eq!(
+        (verdict.reason, verdict.group),
+        (Reason::DisallowRule, GroupKind::Named)
+    );
     let verdict = Rules::parse(body, &Agent::new("b")).check("/~y");
     assert_eq!(
         (verdict.line, verdict.reason, verdict.group),
         (Some(5), Reason::AllowRule, GroupKind::Default)
     );
-    assert_eq!(Rules::parse(body, &Agent::new("a")).check("/z").reason, Reason::NoMatch);
+    assert_eq!(
+        Rules::parse(body, &Agent::new("a")).check("/z").reason,
+        Reason::NoMatch
+    );
 }

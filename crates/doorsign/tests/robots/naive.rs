@@ -29,7 +29,11 @@ fn normal(text: &str, dialect: Dialect, is_pattern: bool) -> String {
             (Dialect::Google, None) => byte < 0x80 && (is_pattern || (0x21..0x7F).contains(&byte)),
             _ => escape != Some(b'/'),
         };
-        out += &if raw { char::from(byte).to_string() } else { format!("%{byte:02X}") };
+        out += &if raw {
+            char::from(byte).to_string()
+        } else {
+            format!("%{byte:02X}")
+        };
         at += if escape.is_some() { 3 } else { 1 };
     }
     out
@@ -71,7 +75,10 @@ fn decide(rules: &[(bool, String)], path: &str, dialect: Dialect) -> (bool, Opti
         let (mut pattern, mut path) = (normal(written, dialect, true), path.clone());
         if dialect == Dialect::Standard {
             (pattern, path) = (loosen(&pattern), without_dots(&path));
-            if pattern.split_once('?').is_some_and(|(_, query)| query.contains([':', '/'])) {
+            if pattern
+                .split_once('?')
+                .is_some_and(|(_, query)| query.contains([':', '/']))
+            {
                 path = loosen(&path);
             }
         }
@@ -91,7 +98,12 @@ fn decide(rules: &[(bool, String)], path: &str, dialect: Dialect) -> (bool, Opti
             }
         }
     }
-    matches.into_iter().max().map_or((true, None), |(_, allow, position)| (allow, Some(position.0)))
+    matches
+        .into_iter()
+        .max()
+        .map_or((true, None), |(_, allow, position)| {
+            (allow, Some(position.0))
+        })
 }
 
 fn text(most: usize) -> impl Strategy<Value = String> {
@@ -128,22 +140,33 @@ fn text(most: usize) -> impl Strategy<Value = String> {
         "/index.html",
         "/a-segment-longer-than-one-window",
     ];
-    vec(prop_oneof![5 => select(COMMON), 1 => select(RARE)], 0..most).prop_map(|pieces| pieces.concat())
+    vec(prop_oneof![5 => select(COMMON), 1 => select(RARE)], 0..most)
+        .prop_map(|pieces| pieces.concat())
 }
 
 fn rule() -> impl Strategy<Value = (bool, String)> {
-    let (start, end) = (select(&["/", "/", "/", "/aba", "*", ""][..]), select(&["", "", "", "$"][..]));
-    (any::<bool>(), (start, text(5), end).prop_map(|(start, middle, end)| format!("{start}{middle}{end}")))
+    let (start, end) = (
+        select(&["/", "/", "/", "/aba", "*", ""][..]),
+        select(&["", "", "", "$"][..]),
+    );
+    (
+        any::<bool>(),
+        (start, text(5), end).prop_map(|(start, middle, end)| format!("{start}{middle}{end}")),
+    )
 }
 
 #[test]
 fn what_needs_rewriting_is_noticed_at_every_place_in_a_url() {
     let rules = ["/*%3C", "/*%2A", "/*b", "/*c$"].map(|value| (false, value.to_owned()));
-    let body =
-        rules.iter().fold("User-agent: *".to_owned(), |body, (_, value)| body + "\nDisallow: " + value);
+    let body = rules
+        .iter()
+        .fold("User-agent: *".to_owned(), |body, (_, value)| {
+            body + "\nDisallow: " + value
+        });
     let tuned = Rules::parse(body, &Agent::new("mybot"));
     for piece in ["<", "*", "%62", "c#", "/b/../", "/b/..", "/b/..?", "/b/.x"] {
-        for (before, after) in (0..100).flat_map(|before| (0..40).map(move |after| (before, after))) {
+        for (before, after) in (0..100).flat_map(|before| (0..40).map(move |after| (before, after)))
+        {
             let path = format!("/{}{piece}{}", "a".repeat(before), "a".repeat(after));
             let expected = decide(&rules, path.split('#').next().unwrap(), Dialect::Standard).0;
             assert_eq!(tuned.allows(&path), expected, "{path}");

@@ -2,7 +2,9 @@ use doorsign::records::{RequestRate, TimeWindow};
 use doorsign::{Agent, RobotsTxt, Rules};
 
 fn delay(body: &str, agent: &str) -> Option<f64> {
-    Rules::parse(body, &Agent::new(agent)).crawl_delay().map(|delay| delay.as_secs_f64())
+    Rules::parse(body, &Agent::new(agent))
+        .crawl_delay()
+        .map(|delay| delay.as_secs_f64())
 }
 
 #[test]
@@ -18,14 +20,23 @@ fn a_delay_binds_the_nearest_names_above() {
 #[test]
 fn only_bingbot_inherits_a_delay() {
     let body = "User-agent: *\nCrawl-delay: 7\nDisallow:\nUser-agent: bingbot\nUser-agent: a\nDisallow: /x";
-    assert_eq!((delay(body, "bingbot"), delay(body, "a")), (Some(7.0), None));
-    assert_eq!(delay(&format!("{body}\nCrawl-delay: 1"), "bingbot"), Some(1.0));
+    assert_eq!(
+        (delay(body, "bingbot"), delay(body, "a")),
+        (Some(7.0), None)
+    );
+    assert_eq!(
+        delay(&format!("{body}\nCrawl-delay: 1"), "bingbot"),
+        Some(1.0)
+    );
 }
 
 #[test]
 fn spellings_of_a_delay() {
     let of = |value: &str| delay(&format!("User-agent: *\nCrawl-delay: {value}"), "a");
-    assert_eq!(["10", ".5", "1,5", "3s", "2 Seconds"].map(of), [10.0, 0.5, 1.5, 3.0, 2.0].map(Some));
+    assert_eq!(
+        ["10", ".5", "1,5", "3s", "2 Seconds"].map(of),
+        [10.0, 0.5, 1.5, 3.0, 2.0].map(Some)
+    );
     assert_eq!(["", "soon", "-1", "NaN", "inf", "1.2.3"].map(of), [None; 6]);
     assert!(of(&"9".repeat(400)).unwrap() > 1e9);
 }
@@ -41,7 +52,10 @@ fn rates_and_windows() {
     let window = |text| TimeWindow::parse(text).map(|window| window.to_string());
     assert_eq!(window("0600 0845"), window("6:00 - 08:45 UTC"));
     assert_eq!(window("0000-2400").unwrap(), "0000-2359");
-    assert_eq!(["2500-0100", "0600", "é00-0100", "1-2"].map(window), [const { None }; 4]);
+    assert_eq!(
+        ["2500-0100", "0600", "é00-0100", "1-2"].map(window),
+        [const { None }; 4]
+    );
     let morning = TimeWindow::parse("0600-0845").unwrap();
     assert_eq!(morning.wait_from(8 * 3600 + 45 * 60 + 59).as_secs(), 0);
     assert_eq!(morning.wait_from(9 * 3600).as_secs(), 21 * 3600);
@@ -50,7 +64,11 @@ fn rates_and_windows() {
 #[test]
 fn clean_param_drops_only_named_parameters_under_its_path() {
     let clean =
-        RobotsTxt::parse("Clean-param: s&ref /forum*/\nClean-param: utm\nClean-param: a b c").clean_params();
-    assert_eq!(clean.apply("/forum-old/t?s=1&id=2&ref&utm=3"), "/forum-old/t?id=2");
+        RobotsTxt::parse("Clean-param: s&ref /forum*/\nClean-param: utm\nClean-param: a b c")
+            .clean_params();
+    assert_eq!(
+        clean.apply("/forum-old/t?s=1&id=2&ref&utm=3"),
+        "/forum-old/t?id=2"
+    );
     assert_eq!(clean.apply("/shop/?s=1&UTM=2&a=1"), "/shop/?s=1&UTM=2&a=1");
 }

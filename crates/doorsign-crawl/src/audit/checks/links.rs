@@ -34,9 +34,15 @@ pub(super) fn only_nofollow_links(inventory: &Inventory, entry: &Entry) -> Optio
         && matches!(entry.standing, Standing::Indexable | Standing::Unseen)
         && !entry.url.contains('?');
     let from = entry.linked_from.filter(|_| {
-        is_open && entry.linked[0] == 0 && inventory.incomplete.is_none() && !is_entrance(inventory, entry)
+        is_open
+            && entry.linked[0] == 0
+            && inventory.incomplete.is_none()
+            && !is_entrance(inventory, entry)
     })?;
-    Some(format!("every link to it is nofollow, such as the one on {}", inventory.urls[from].url))
+    Some(format!(
+        "every link to it is nofollow, such as the one on {}",
+        inventory.urls[from].url
+    ))
 }
 
 pub(super) static BLOCKED_BUT_LINKED: Lint = Lint::new(
@@ -48,8 +54,13 @@ pub(super) static BLOCKED_BUT_LINKED: Lint = Lint::new(
 );
 
 pub(super) fn blocked_but_linked(inventory: &Inventory, entry: &Entry) -> Option<String> {
-    (entry.standing == Standing::Blocked && entry.linked[0] >= 5)
-        .then(|| format!("{} pages link to it, but it {}", entry.linked[0], inventory.trouble(entry)))
+    (entry.standing == Standing::Blocked && entry.linked[0] >= 5).then(|| {
+        format!(
+            "{} pages link to it, but it {}",
+            entry.linked[0],
+            inventory.trouble(entry)
+        )
+    })
 }
 
 pub(super) static BROKEN_LINK: Lint = Lint::new(
@@ -60,8 +71,14 @@ pub(super) static BROKEN_LINK: Lint = Lint::new(
 );
 
 pub(super) fn broken_link(inventory: &Inventory, entry: &Entry) -> Option<String> {
-    let from = entry.linked_from.filter(|_| entry.standing == Standing::Broken)?;
-    Some(format!("{} links to it, but it {}", inventory.urls[from].url, inventory.trouble(entry)))
+    let from = entry
+        .linked_from
+        .filter(|_| entry.standing == Standing::Broken)?;
+    Some(format!(
+        "{} links to it, but it {}",
+        inventory.urls[from].url,
+        inventory.trouble(entry)
+    ))
 }
 
 pub(super) static OPEN_TRAP: Lint = Lint::new(
@@ -78,7 +95,8 @@ pub(super) fn open_trap(inventory: &Inventory, entry: &Entry) -> Option<String> 
 
 /// The crawl's first URL, where that leads, or a home page.
 fn is_entrance(inventory: &Inventory, entry: &Entry) -> bool {
-    let mut from_seed = std::iter::successors(Some(0), |&hop| inventory.urls.get(hop)?.leads_to).take(12);
+    let mut from_seed =
+        std::iter::successors(Some(0), |&hop| inventory.urls.get(hop)?.leads_to).take(12);
     from_seed.any(|position| position == entry.position)
         || inventory.sites.iter().any(|site| site.root == entry.url)
 }

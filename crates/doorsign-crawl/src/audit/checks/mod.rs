@@ -14,12 +14,24 @@ use crate::store::Store;
 type Check = fn(&Inventory, &Entry) -> Option<String>;
 
 pub(super) static ALL: &[(&Lint, Check)] = &[
-    (&sitemap::SITEMAP_URL_DISALLOWED, sitemap::sitemap_url_disallowed),
+    (
+        &sitemap::SITEMAP_URL_DISALLOWED,
+        sitemap::sitemap_url_disallowed,
+    ),
     (&sitemap::SITEMAP_URL_NOINDEX, sitemap::sitemap_url_noindex),
     (&sitemap::SITEMAP_URL_BROKEN, sitemap::sitemap_url_broken),
-    (&sitemap::SITEMAP_URL_REDIRECTS, sitemap::sitemap_url_redirects),
-    (&sitemap::SITEMAP_URL_NOT_CANONICAL, sitemap::sitemap_url_not_canonical),
-    (&sitemap::MISSING_FROM_SITEMAP, sitemap::missing_from_sitemap),
+    (
+        &sitemap::SITEMAP_URL_REDIRECTS,
+        sitemap::sitemap_url_redirects,
+    ),
+    (
+        &sitemap::SITEMAP_URL_NOT_CANONICAL,
+        sitemap::sitemap_url_not_canonical,
+    ),
+    (
+        &sitemap::MISSING_FROM_SITEMAP,
+        sitemap::missing_from_sitemap,
+    ),
     (&pages::HIDDEN_NOINDEX, pages::hidden_noindex),
     (&pages::BLOCKED_RESOURCE, pages::blocked_resource),
     (&pages::BAD_CANONICAL, pages::bad_canonical),
@@ -35,12 +47,15 @@ pub(super) static ALL: &[(&Lint, Check)] = &[
 ];
 
 /// The lints of each robots.txt, and those that the crawl stored as it read the sitemaps.
-pub(super) fn lint_findings(store: &Store, inventory: &Inventory) -> Result<Vec<Finding>, CrawlError> {
+pub(super) fn lint_findings(
+    store: &Store,
+    inventory: &Inventory,
+) -> Result<Vec<Finding>, CrawlError> {
     // The audit's own check says the same of the right robot.
-    let sql =
-        "SELECT code, severity, url, message, line FROM findings WHERE code != 'sitemap-entry-disallowed'";
+    let sql = "SELECT code, severity, url, message, line FROM findings WHERE code != 'sitemap-entry-disallowed'";
     let stored: Vec<Option<Finding>> = store.select(sql, |row| {
-        let (code, severity, url, message, line): (String, String, String, _, _) = row.try_into()?;
+        let (code, severity, url, message, line): (String, String, String, _, _) =
+            row.try_into()?;
         let severity = [Severity::Error, Severity::Warning]
             .into_iter()
             .find(|known| known.name() == severity)
@@ -52,17 +67,26 @@ pub(super) fn lint_findings(store: &Store, inventory: &Inventory) -> Result<Vec<
         }))
     })?;
     let linted = inventory.sites.iter().flat_map(|site| {
-        lint_robots(site.robots.file.body(), &Options::default()).into_iter().map(|found| {
-            let doorsign_lint::Finding { severity, code, message, help, place, .. } = found;
-            Finding {
-                severity,
-                code,
-                url: site.robots.url.to_string(),
-                line: Some(place.line),
-                message,
-                help,
-            }
-        })
+        lint_robots(site.robots.file.body(), &Options::default())
+            .into_iter()
+            .map(|found| {
+                let doorsign_lint::Finding {
+                    severity,
+                    code,
+                    message,
+                    help,
+                    place,
+                    ..
+                } = found;
+                Finding {
+                    severity,
+                    code,
+                    url: site.robots.url.to_string(),
+                    line: Some(place.line),
+                    message,
+                    help,
+                }
+            })
     });
     Ok(stored.into_iter().flatten().chain(linted).collect())
 }

@@ -15,8 +15,10 @@ pub(super) static HIDDEN_NOINDEX: Lint = Lint::new(
 );
 
 pub(super) fn hidden_noindex(inventory: &Inventory, entry: &Entry) -> Option<String> {
-    let page =
-        entry.page.as_ref().filter(|page| entry.standing == Standing::Blocked && !page.permissions.index)?;
+    let page = entry
+        .page
+        .as_ref()
+        .filter(|page| entry.standing == Standing::Blocked && !page.permissions.index)?;
     Some(format!(
         "robots never see its {}, because it {}",
         page.noindex_reason(inventory.judge),
@@ -33,13 +35,22 @@ pub(super) static BLOCKED_RESOURCE: Lint = Lint::new(
 );
 
 pub(super) fn blocked_resource(inventory: &Inventory, entry: &Entry) -> Option<String> {
-    let page = entry.page.as_ref().filter(|_| entry.standing == Standing::Indexable)?;
-    let mut blocked = page.signs.resources.iter().filter_map(|url| Some((url, inventory.ban(url)?)));
+    let page = entry
+        .page
+        .as_ref()
+        .filter(|_| entry.standing == Standing::Indexable)?;
+    let mut blocked = page
+        .signs
+        .resources
+        .iter()
+        .filter_map(|url| Some((url, inventory.ban(url)?)));
     let (url, ban) = blocked.next()?;
     let more = Some(blocked.count())
         .filter(|&more| more > 0)
         .map_or(String::new(), |more| format!(", and {more} more"));
-    Some(format!("it needs {url}, which is closed by robots.txt {ban}{more}"))
+    Some(format!(
+        "it needs {url}, which is closed by robots.txt {ban}{more}"
+    ))
 }
 
 pub(super) static BAD_CANONICAL: Lint = Lint::new(
@@ -51,14 +62,26 @@ pub(super) static BAD_CANONICAL: Lint = Lint::new(
 );
 
 pub(super) fn bad_canonical(inventory: &Inventory, entry: &Entry) -> Option<String> {
-    let canonicals = &entry.page.as_ref().filter(|_| entry.standing != Standing::Blocked)?.signs.canonicals;
+    let canonicals = &entry
+        .page
+        .as_ref()
+        .filter(|_| entry.standing != Standing::Blocked)?
+        .signs
+        .canonicals;
     if let Some(other) = canonicals.iter().find(|other| **other != canonicals[0]) {
-        return Some(format!("it gives two canonical addresses: {} and {other}", canonicals[0]));
+        return Some(format!(
+            "it gives two canonical addresses: {} and {other}",
+            canonicals[0]
+        ));
     }
     let target = inventory
         .find(entry.canonical()?)
         .filter(|target| !matches!(target.standing, Standing::Indexable | Standing::Unseen))?;
-    Some(format!("its canonical address, {}, {}", target.url, inventory.trouble(target)))
+    Some(format!(
+        "its canonical address, {}, {}",
+        target.url,
+        inventory.trouble(target)
+    ))
 }
 
 pub(super) static DIRECTIVE_CONFLICT: Lint = Lint::new(
@@ -86,8 +109,12 @@ pub(super) fn directive_conflict(inventory: &Inventory, entry: &Entry) -> Option
         // Opening a page to all and closing it to one robot is a choice.
         undoes && (open.agent.is_some() || closed.agent.is_none() || open.source != closed.source)
     };
-    binding()
-        .find_map(|open| Some(format!("{open}, but {}", binding().find(|closed| opposes(open, closed))?)))
+    binding().find_map(|open| {
+        Some(format!(
+            "{open}, but {}",
+            binding().find(|closed| opposes(open, closed))?
+        ))
+    })
 }
 
 pub(super) static UNKNOWN_DIRECTIVE: Lint = Lint::new(
@@ -112,15 +139,34 @@ pub(super) static HREFLANG_NO_RETURN: Lint = Lint::new(
 );
 
 pub(super) fn hreflang_no_return(inventory: &Inventory, entry: &Entry) -> Option<String> {
-    let alternates = &entry.page.as_ref().filter(|_| entry.standing == Standing::Indexable)?.signs.hreflang;
-    alternates.iter().filter(|(_, url)| *url != entry.url).find_map(|(code, url)| {
-        let other = inventory.find(url).filter(|other| other.standing != Standing::Unseen)?;
-        if other.standing != Standing::Indexable {
-            return Some(format!("its version for {code}, {url}, {}", inventory.trouble(other)));
-        }
-        let links_back = other.page.as_ref()?.signs.hreflang.iter().any(|(_, url)| *url == entry.url);
-        (!links_back).then(|| format!("its version for {code}, {url}, does not link back"))
-    })
+    let alternates = &entry
+        .page
+        .as_ref()
+        .filter(|_| entry.standing == Standing::Indexable)?
+        .signs
+        .hreflang;
+    alternates
+        .iter()
+        .filter(|(_, url)| *url != entry.url)
+        .find_map(|(code, url)| {
+            let other = inventory
+                .find(url)
+                .filter(|other| other.standing != Standing::Unseen)?;
+            if other.standing != Standing::Indexable {
+                return Some(format!(
+                    "its version for {code}, {url}, {}",
+                    inventory.trouble(other)
+                ));
+            }
+            let links_back = other
+                .page
+                .as_ref()?
+                .signs
+                .hreflang
+                .iter()
+                .any(|(_, url)| *url == entry.url);
+            (!links_back).then(|| format!("its version for {code}, {url}, does not link back"))
+        })
 }
 
 pub(super) static AI_SIGNAL_CONFLICT: Lint = Lint::new(
@@ -133,14 +179,23 @@ pub(super) static AI_SIGNAL_CONFLICT: Lint = Lint::new(
 pub(super) fn ai_signal_conflict(inventory: &Inventory, entry: &Entry) -> Option<String> {
     let (page, rules) = (entry.page.as_ref()?, &inventory.sites[entry.site?].rules);
     let in_robots_txt = Usage::of_rules(rules, &entry.url);
-    let on_page = page.signs.usage.iter().map(|(what, allowed, source)| (&**what, *allowed, source));
+    let on_page = page
+        .signs
+        .usage
+        .iter()
+        .map(|(what, allowed, source)| (&**what, *allowed, source));
     let signals: Vec<_> = in_robots_txt
         .signals()
         .map(|signal| (signal.what.name(), signal.allowed, &signal.source))
         .chain(on_page)
         .collect();
-    signals.iter().filter(|(_, allowed, _)| *allowed).find_map(|(what, _, yes)| {
-        let (.., no) = signals.iter().find(|(other, allowed, _)| other == what && !allowed)?;
-        Some(format!("for {what}, {yes} says yes, but {no} says no"))
-    })
+    signals
+        .iter()
+        .filter(|(_, allowed, _)| *allowed)
+        .find_map(|(what, _, yes)| {
+            let (.., no) = signals
+                .iter()
+                .find(|(other, allowed, _)| other == what && !allowed)?;
+            Some(format!("for {what}, {yes} says yes, but {no} says no"))
+        })
 }

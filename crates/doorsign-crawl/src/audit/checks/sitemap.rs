@@ -56,7 +56,11 @@ pub(super) static SITEMAP_URL_NOT_CANONICAL: Lint = Lint::new(
 );
 
 pub(super) fn sitemap_url_not_canonical(_: &Inventory, entry: &Entry) -> Option<String> {
-    Some(format!("{} lists it, but its canonical address is {}", entry.sitemap.as_ref()?, entry.canonical()?))
+    Some(format!(
+        "{} lists it, but its canonical address is {}",
+        entry.sitemap.as_ref()?,
+        entry.canonical()?
+    ))
 }
 
 pub(super) static MISSING_FROM_SITEMAP: Lint = Lint::new(
@@ -67,8 +71,9 @@ pub(super) static MISSING_FROM_SITEMAP: Lint = Lint::new(
 );
 
 pub(super) fn missing_from_sitemap(inventory: &Inventory, entry: &Entry) -> Option<String> {
-    let is_page =
-        entry.standing == Standing::Indexable && entry.page.as_ref()?.is_html && entry.canonical().is_none();
+    let is_page = entry.standing == Standing::Indexable
+        && entry.page.as_ref()?.is_html
+        && entry.canonical().is_none();
     let has_listed_twin = || {
         entry
             .url
@@ -82,6 +87,12 @@ pub(super) fn missing_from_sitemap(inventory: &Inventory, entry: &Entry) -> Opti
 }
 
 fn listed(inventory: &Inventory, entry: &Entry, standing: Standing) -> Option<String> {
-    let sitemap = entry.sitemap.as_ref().filter(|_| entry.standing == standing)?;
-    Some(format!("{sitemap} lists it, but it {}", inventory.trouble(entry)))
+    let sitemap = entry
+        .sitemap
+        .as_ref()
+        .filter(|_| entry.standing == standing)?;
+    Some(format!(
+        "{sitemap} lists it, but it {}",
+        inventory.trouble(entry)
+    ))
 }
