@@ -1,6 +1,7 @@
 #![no_main]
 
 use doorsign::Agent;
+use doorsign::assess::SiteSigns;
 use doorsign::page::{Page, Parts, Url};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -18,6 +19,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         bytes,
         Parts::ALL,
     );
-    let may = page.permissions(&Agent::new("Googlebot"), None);
+    let site = SiteSigns::default().for_robot(&Agent::new("Googlebot"));
+ let may = site.assess("/b/", Some(&page.signs), None).permissions.unwrap();
     assert!(page.followable_links(&may).is_empty() || may.follow);
 });

@@ -1,7 +1,8 @@
 #![no_main]
 
 use doorsign::date::Date;
-use doorsign::usage::{TdmFile, Usage};
+use doorsign::usage::TdmFile;
+use doorsign::assess::SiteSigns;
 use doorsign::{Agent, RobotsTxt};
 use doorsign_lint::{Policy, generate};
 
@@ -16,7 +17,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     assert!(doorsign::agent::expand(text).map_or(true, |names| !names.is_empty()));
     doorsign_logs::IpList::parse(text);
     if let Ok(file) = TdmFile::parse(text.as_bytes()) {
-        file.apply("https://a.test/b", &mut Usage::default());
+        let site = SiteSigns::default().with_tdm_file(file);
+ site.for_robot(&Agent::unnamed()).usage("https://a.test/b");
     }
     if let Ok(written) = Policy::from_toml(text).and_then(|policy| generate(&policy)) {
         assert!(

@@ -1,11 +1,9 @@
 //! Follows recorded redirects, from each request for a robots.txt to its answer.
 
-use doorsign::Dialect;
-use doorsign::robots::Access;
-use doorsign_gate::MOST_ROBOTS_REDIRECTS;
+use doorsign::RobotsOutcome;
+use doorsign::urls::{MAX_ROBOTS_REDIRECTS, origin_of_robots_txt, redirect_chain};
 use jiff::{SignedDuration, Timestamp};
 
-use crate::origin_of_robots_txt;
 use crate::warc::Record;
 
 /// A redirect and its target belong to one crawl, which takes weeks at most.
@@ -17,7 +15,7 @@ pub const TOO_MANY_REDIRECTS: u16 = 310;
 /// What an origin answered, after redirects, on one occasion.
 #[derive(Clone, Debug)]
 pub struct Capture<B> {
-    /// As [`origin_of`](crate::origin_of) spells it.
+    /// As [`origin_of`](doorsign::urls::origin_of) spells it.
     pub origin: String,
     /// `None` for a failure, [`TOO_MANY_REDIRECTS`], or another 3xx if the redirects lead to no recorded answer.
     pub status: Option<u16>,
@@ -30,8 +28,18 @@ pub struct Capture<B> {
 impl<B> Capture<B> {
     /// Whether the origin gave its rules, or said that it has none.
     pub fn is_good(&self) -> bool {
-        self.status
-            .is_some_and(|status| Dialect::Standard.access(status) != Access::Unreachable)
+        self.outcome_without_file()
+            .is_none_or(|outcome| outcome.is_answer())
+    }
+
+    /// How the request ended, unless it ended with a file.
+    pub(crate) fn outcome_without_file(&self) -> Option<RobotsOutcome> {
+        match self.status {
+            Some(200..300) => None,
+            Some(TOO_MANY_REDIRECTS) => Some(RobotsOutcome::TooManyRedirects),
+            Some(status) => Some(RobotsOutcome::Status(status)),
+            None => Some(RobotsOutcome::NoAnswer),
+        }
     }
 }
 
@@ -50,9 +58,10 @@ impl<B: Clone> Archive<B> {
     pub fn captures(&self) -> impl Iterator<Item = Capture<B>> {
         self.0.iter().filter_map(|first| {
             let origin = origin_of_robots_txt(&first.url)?;
-            let chain = std::iter::successors(Some(first), |record| self.target_of(record));
-            let (redirects, last) = chain.take(1 + MOST_ROBOTS_REDIRECTS).enumerate().last()?;
-            let is_one_too_many = redirects == MOST_ROBOTS_REDIRECTS && last.location.is_some();
+            let chain =
+                redirect_chain(first, MAX_ROBOTS_REDIRECTS, |record| self.target_of(record));
+            let (redirects, last) = chain.enumerate().last()?;
+            let is_one_too_many = redirects == MAX_ROBOTS_REDIRECTS && last.location.is_some();
             let status = if is_one_too_many {
                 Some(TOO_MANY_REDIRECTS)
             } else {

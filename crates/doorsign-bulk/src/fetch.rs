@@ -6,8 +6,9 @@ use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use doorsign::RobotsOutcome;
 use doorsign_files::{AtomicFile, naming};
-use doorsign_gate::{Answer, Gate, Robots, parse_url};
+use doorsign_gate::{Gate, Robots, parse_url};
 use futures_util::{StreamExt, stream};
 use jiff::{SignedDuration, Timestamp};
 
@@ -99,7 +100,7 @@ impl Fetch {
         self.recorded.contains(origin)
     }
 
-    /// Asks each origin, and completes the file. The gate should have [`crowd`](doorsign_gate::GateBuilder::crowd) set.
+    /// Asks each origin, and completes the file. The gate should have [`limit_robots_txt_requests`](doorsign_gate::GateBuilder::limit_robots_txt_requests) set.
     pub async fn run(
         mut self,
         gate: &Gate,
@@ -123,11 +124,11 @@ impl Fetch {
                     .write_all(&warc::records_of(&robots)?)
                     .map_err(&cannot_write)?;
             }
-            let fetched = match robots.answer {
-                Answer::Refused(_) => Fetched::Private,
+            let fetched = match robots.outcome {
+                RobotsOutcome::File(_) => Fetched::File,
+                RobotsOutcome::PrivateAddress => Fetched::Private,
                 _ if robots.has_failed_locally() => Fetched::NotAsked,
                 _ if robots.failure().is_some() => Fetched::Unreachable,
-                Answer::Status(200..300) => Fetched::File,
                 _ => Fetched::NoFile,
             };
             tell(&robots, fetched);

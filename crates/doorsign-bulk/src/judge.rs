@@ -3,33 +3,43 @@
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
-use doorsign::robots::{Access, MAX_URL_BYTES, Rule};
-use doorsign::usage::{Usage, Use};
-use doorsign::{Agent, Dialect, Reason, Rules};
-use doorsign_gate::root_of;
+use doorsign::assess::{SiteRules, SiteSigns};
+use doorsign::robots::{MAX_URL_BYTES, Rule};
+use doorsign::urls::{origin_of, root_of};
+use doorsign::usage::Use;
+use doorsign::{Agent, Reason, RobotsOutcome};
 use foldhash::HashMap;
 use jiff::Timestamp;
 use sha2::{Digest, Sha256};
 
-use crate::{Capture, TOO_MANY_REDIRECTS, origin_of};
+use crate::{Capture, TOO_MANY_REDIRECTS};
 
-/// One robots.txt, parsed for each robot of a [`Question`].
+/// One robots.txt, read for each robot of a [`Question`].
 #[derive(Clone, Debug)]
-pub struct Parsed(Arc<[Rules]>);
+pub struct Parsed(Arc<[SiteRules]>);
+
+impl Parsed {
+    fn new(outcome: RobotsOutcome, agents: &[Agent]) -> Self {
+        let signs = SiteSigns::new(outcome);
+        Self(agents.iter().map(|agent| signs.for_robot(agent)).collect())
+    }
+}
 
 /// Which robots must be let in, and which uses must not be refused.
 #[derive(Debug)]
 pub struct Question {
     agents: Vec<Agent>,
     uses: Vec<Use>,
-    /// By digest, so that the bodies need not be kept.
+    /// The key is a body's digest, so that the bodies need not be kept.
     parsed: HashMap<[u8; 32], Parsed>,
 }
 
 impl Question {
     /// With no robots, it is asked for `*`.
     pub fn new(mut agents: Vec<Agent>, uses: Vec<Use>) -> Self {
-        agents.extend(agents.is_empty().then(|| Agent::new("*")));
+        if agents.is_empty() {
+            agents.push(Agent::unnamed());
+        }
         Self {
             agents,
             uses,
@@ -37,47 +47,37 @@ impl Question {
         }
     }
 
-    /// Identical bodies share their rules.
+    /// Reads a robots.txt for each robot. Identical bodies share their rules.
     pub fn parse(&mut self, body: &[u8]) -> Parsed {
-        let parse = || {
-            Parsed(
-                self.agents
-                    .iter()
-                    .map(|agent| Rules::parse(body, agent))
-                    .collect(),
-            )
-        };
-        self.parsed
-            .entry(Sha256::digest(body).into())
-            .or_insert_with(parse)
-            .clone()
+        let digest = Sha256::digest(body).into();
+        let parse = || Parsed::new(RobotsOutcome::of_file(body), &self.agents);
+        self.parsed.entry(digest).or_insert_with(parse).clone()
     }
 }
 
+/// The capture that decides an origin's URLs.
 #[derive(Debug)]
-struct Site {
-    is_good: bool,
-    status: Option<u16>,
+struct DecidingCapture {
+    quality: Quality,
     date: Timestamp,
     rules: Parsed,
 }
 
-impl Site {
-    /// Of an origin's captures, the greatest decides. A sixth redirect is an answer to Google, and a failure is not.
-    fn rank(&self) -> impl Ord {
-        (
-            self.is_good,
-            self.status == Some(TOO_MANY_REDIRECTS),
-            self.date,
-        )
-    }
+/// How much a capture tells. A better one decides, however old it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Quality {
+    Failure,
+    /// This is an answer to Google's robots only.
+    TooManyRedirects,
+    Answer,
+}
 
-    fn access(&self, dialect: Dialect) -> Access {
-        match self.status {
-            Some(TOO_MANY_REDIRECTS) => dialect.access_after_too_many_redirects(),
-            Some(status) => dialect.access(status),
-            None => Access::Unreachable,
-        }
+impl DecidingCapture {
+    fn outranks(&self, other: &Self) -> bool {
+        self.quality
+            .cmp(&other.quality)
+            .then(self.date.cmp(&other.date))
+            .is_gt()
     }
 }
 
@@ -117,9 +117,8 @@ impl Decision<'_> {
 /// Holds each origin's deciding capture: the newest good one or, with none, the newest.
 #[derive(Debug)]
 pub struct Judge {
-    agents: Vec<Agent>,
     uses: Vec<Use>,
-    sites: HashMap<Box<str>, Site>,
+    by_origin: HashMap<Box<str>, DecidingCapture>,
 }
 
 impl Judge {
@@ -130,96 +129,99 @@ impl Judge {
             uses,
             parsed,
         } = question;
+        // This frees the rules of every body that turns out not to decide.
         drop(parsed);
-        let mut sites = HashMap::<Box<str>, Site>::default();
+        let mut rules_by_status = HashMap::<Option<u16>, Parsed>::default();
+        let mut by_origin = HashMap::<Box<str>, DecidingCapture>::default();
         for capture in captures {
-            let site = Site {
-                is_good: capture.is_good(),
-                status: capture.status,
-                date: capture.date,
-                rules: capture.body,
+            let quality = match capture.status {
+                _ if capture.is_good() => Quality::Answer,
+                Some(TOO_MANY_REDIRECTS) => Quality::TooManyRedirects,
+                _ => Quality::Failure,
             };
-            match sites.entry(capture.origin.into()) {
-                Entry::Occupied(known) if known.get().rank() > site.rank() => {}
-                entry => drop(entry.insert_entry(site)),
+            let rules = match capture.outcome_without_file() {
+                Some(outcome) => {
+                    let shared = rules_by_status.entry(capture.status);
+                    shared
+                        .or_insert_with(|| Parsed::new(outcome, &agents))
+                        .clone()
+                }
+                None => capture.body,
+            };
+            let candidate = DecidingCapture {
+                quality,
+                date: capture.date,
+                rules,
+            };
+            match by_origin.entry(capture.origin.into()) {
+                Entry::Occupied(known) if known.get().outranks(&candidate) => {}
+                entry => {
+                    entry.insert_entry(candidate);
+                }
             }
         }
-        Self {
-            agents,
-            uses,
-            sites,
-        }
+        Self { uses, by_origin }
     }
 
     /// How many origins have a capture.
     pub fn origins(&self) -> usize {
-        self.sites.len()
+        self.by_origin.len()
     }
 
     /// Whether every robot may fetch the URL, and why.
     pub fn decide(&self, url: &str) -> Decision<'_> {
         let url = url.trim();
-        let site = match self.site_of(url) {
-            Ok(site) => site,
+        let capture = match self.capture_for(url) {
+            Ok(capture) => capture,
             Err(reason) => return Decision::without_capture(reason),
         };
-        let decide = |position: usize| self.decide_for(position, site, url);
-        let first = decide(0);
-        if !first.reason.allows() {
-            return first;
+        let (first, others) = capture
+            .rules
+            .0
+            .split_first()
+            .expect("a question has at least one robot");
+        let decision = self.decide_for(first, capture.date, url);
+        if !decision.reason.allows() {
+            return decision;
         }
-        (1..self.agents.len())
-            .map(decide)
-            .find(|decision| !decision.reason.allows())
-            .unwrap_or(first)
+        let mut decisions = others
+            .iter()
+            .map(|rules| self.decide_for(rules, capture.date, url));
+        decisions
+            .find(|other| !other.reason.allows())
+            .unwrap_or(decision)
     }
 
-    fn site_of(&self, url: &str) -> Result<&Site, Reason> {
+    fn capture_for(&self, url: &str) -> Result<&DecidingCapture, Reason> {
         if url.len() > MAX_URL_BYTES {
             return Err(Reason::UrlTooLong);
         }
-        // Nearly every URL spells its origin in the one way, which spares parsing the host.
-        match self.sites.get(root_of(url).ok_or(Reason::InvalidUrl)?) {
-            Some(site) => Ok(site),
-            None => self
-                .sites
-                .get(&*origin_of(url).ok_or(Reason::InvalidUrl)?)
-                .ok_or(Reason::NoCapture),
+        // Nearly every URL spells its origin in the usual way, which spares parsing the host.
+        let root = root_of(url).ok_or(Reason::InvalidUrl)?;
+        if let Some(capture) = self.by_origin.get(root) {
+            return Ok(capture);
         }
+        let origin = origin_of(url).ok_or(Reason::InvalidUrl)?;
+        self.by_origin.get(origin.as_str()).ok_or(Reason::NoCapture)
     }
 
     #[inline]
-    fn decide_for<'a>(&'a self, position: usize, site: &'a Site, url: &str) -> Decision<'a> {
-        let (agent, captured, rules) = (
-            Some(&self.agents[position]),
-            Some(site.date),
-            &site.rules.0[position],
-        );
-        let access = site.access(rules.dialect());
-        let (reason, rule) = access
-            .reason()
-            .map_or_else(|| rules.explain(url), |reason| (reason, None));
-        let signal = (reason.allows() && !self.uses.is_empty())
-            .then(|| self.refusal(rules, url))
-            .flatten();
-        Decision {
-            reason: if signal.is_some() {
-                Reason::UseRefused
-            } else {
-                reason
-            },
-            agent,
-            captured,
+    fn decide_for<'a>(&self, rules: &'a SiteRules, captured: Timestamp, url: &str) -> Decision<'a> {
+        let (reason, rule) = rules.explain(url);
+        let mut decision = Decision {
+            reason,
+            agent: Some(rules.agent()),
+            captured: Some(captured),
             rule,
-            signal,
+            signal: None,
+        };
+        if reason.allows()
+            && !self.uses.is_empty()
+            && let Some(refusal) = rules.usage(url).refusal(&self.uses)
+        {
+            decision.reason = Reason::UseRefused;
+            decision.signal = Some(refusal.source.clone());
         }
-    }
-
-    fn refusal(&self, rules: &Rules, url: &str) -> Option<String> {
-        let usage = Usage::of_rules(rules, url);
-        let mut signals = self.uses.iter().filter_map(|&what| usage.deciding(what));
-        signals
-            .find(|signal| !signal.allowed)
-            .map(|signal| signal.source.clone())
+        decision
     }
 }

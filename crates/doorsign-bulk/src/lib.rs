@@ -16,7 +16,6 @@ mod archive;
 mod fetch;
 mod filter;
 mod judge;
-mod origin;
 pub mod warc;
 
 pub use archive::{Archive, Capture, TOO_MANY_REDIRECTS};
@@ -24,4 +23,3 @@ pub use fetch::{Fetch, Fetched};
 pub use filter::{Filter, Tally};
 pub use jiff::Timestamp;
 pub use judge::{Decision, Judge, Parsed, Question};
-pub use origin::{origin_of, origin_of_robots_txt};

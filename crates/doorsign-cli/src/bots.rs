@@ -59,7 +59,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         .transpose()?;
     let admissions = file.map(|file| {
         admissions(
-            &file.file,
+            file.file(),
             &robots
                 .iter()
                 .map(|&robot| Agent::from(robot))

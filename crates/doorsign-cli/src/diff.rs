@@ -48,15 +48,15 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     );
     let old = robots_source::load_known(&arguments.old, &arguments.network)?;
     let new = robots_source::load_known(&arguments.new, &arguments.network)?;
-    let files = [&old.file, &new.file];
+    let files = [old.file(), new.file()];
     let robots = arguments
         .agents
-        .or_named(robots_to_compare(&old.file, &new.file))?;
+        .or_named(robots_to_compare(old.file(), new.file()))?;
     let agents: Vec<Agent> = robots.iter().map(|named| named.agent.clone()).collect();
     let diff = doorsign_lint::diff(files[0], files[1], &agents);
-    if diff.is_empty() && old.file.body() != new.file.body() {
-        refuse_other_text(&arguments.old, &old.file)?;
-        refuse_other_text(&arguments.new, &new.file)?;
+    if diff.is_empty() && old.file().body() != new.file().body() {
+        refuse_other_text(&arguments.old, old.file())?;
+        refuse_other_text(&arguments.new, new.file())?;
     }
     let mut rows = Rows::new(arguments.output.format, differences::COLUMNS)?;
     let typed: Vec<String> = robots.iter().map(|named| named.typed.clone()).collect();

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Result, bail, ensure};
-use doorsign_bulk::{Fetch, Fetched, origin_of};
+use doorsign::urls::{origin_of, root_of};
+use doorsign_bulk::{Fetch, Fetched};
 use hashlink::LinkedHashSet;
 
 use crate::Outcome;
@@ -37,7 +38,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let gate = arguments
         .network
         .gate([])
-        .crowd(arguments.concurrency.into(), arguments.per_address.into());
+        .limit_robots_txt_requests(arguments.concurrency.into(), arguments.per_address.into());
     let network = Network::new(gate)?;
     let fetch = Fetch::open(&arguments.out, |damage| notes.tell(output::warning, damage))?;
     let (known, due): (Vec<_>, Vec<_>) = origins.into_iter().partition(|origin| fetch.has(origin));
@@ -87,7 +88,7 @@ fn origins(arguments: &Arguments) -> Result<LinkedHashSet<String>> {
         let url = row.key();
         if !url
             .as_deref()
-            .is_ok_and(|url| doorsign_gate::root_of(url).is_some_and(|root| origins.contains(root)))
+            .is_ok_and(|url| root_of(url).is_some_and(|root| origins.contains(root)))
         {
             match url.and_then(|url| {
                 origin_of(&url).ok_or_else(|| "not an http or https URL".to_owned())

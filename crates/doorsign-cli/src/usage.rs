@@ -7,9 +7,9 @@ use doorsign::usage::{TdmFile, Usage, Use};
 
 use crate::options::{NetworkOptions, as_url};
 
-pub fn load_tdm_file(source: Option<&str>, options: &NetworkOptions) -> Result<TdmFile> {
+pub fn load_tdm_file(source: Option<&str>, options: &NetworkOptions) -> Result<Option<TdmFile>> {
     let Some(source) = source else {
-        return Ok(TdmFile::default());
+        return Ok(None);
     };
     let body = match as_url(source)? {
         Some(url) => options
@@ -21,7 +21,9 @@ pub fn load_tdm_file(source: Option<&str>, options: &NetworkOptions) -> Result<T
         body.len() <= TdmFile::MAX_BYTES,
         "{source} is longer than the limit of 4 MiB"
     );
-    TdmFile::parse(&body).map_err(|cause| anyhow!("{source} is {cause}"))
+    TdmFile::parse(&body)
+        .map(Some)
+        .map_err(|cause| anyhow!("{source} is {cause}"))
 }
 
 /// A line for each thing that is stated.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use doorsign::assess::Assessment;
 use doorsign::page::{Page, Permissions};
 
 /// Something that happened in a crawl.
@@ -41,6 +42,8 @@ pub struct Visit {
     pub found_on: Option<Arc<str>>,
     /// What may be done with it, if it was fetched or found unchanged.
     pub permissions: Option<Box<Permissions>>,
+    /// The whole answer for the crawling robot, if it was fetched.
+    pub assessment: Option<Box<Assessment>>,
     /// Its signs and links, if it was fetched.
     pub page: Option<Box<Page>>,
     /// Its body, if it is HTML or plain text and the options ask for it.

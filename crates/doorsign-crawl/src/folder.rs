@@ -7,7 +7,7 @@ use std::sync::Arc;
 use doorsign::robots::MAX_FILE_BYTES;
 use doorsign::{Agent, RobotsTxt};
 use doorsign_files::{Located, SiteFolder, media_type, read_robots_txt};
-use doorsign_gate::{Answer, Error, Robots, Url, parse_url};
+use doorsign_gate::{Error, Robots, Url, parse_url};
 
 /// A folder that stands in for a site. Reading it never causes a request.
 #[derive(Debug)]
@@ -41,12 +41,7 @@ impl Folder {
         let mut base = base.cloned().or_else(named).ok_or_else(unknown)?;
         base.set_path(&format!("{}/", base.path().trim_end_matches('/')));
         let robots_url = base.join("/robots.txt").map_err(io::Error::other)?;
-        let robots = Arc::new(Robots::local(
-            robots_url,
-            Answer::Status(status),
-            &body,
-            &agent,
-        ));
+        let robots = Arc::new(Robots::answered(robots_url, status, &body, &agent));
         Ok(Self {
             files,
             base,

@@ -29,7 +29,6 @@ mod search;
 pub mod sitemaps;
 mod source;
 mod store;
-mod twins;
 
 pub use crawl::{Control, Crawl, Options};
 pub use error::CrawlError;

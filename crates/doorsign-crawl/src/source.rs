@@ -145,7 +145,7 @@ impl Source {
                 let mut response = gate
                     .get(url)
                     .ignore_robots(ignore_robots)
-                    .patience(4)
+                    .timeout_factor(4)
                     .follow_redirects()
                     .await?;
                 let (mut spool, mut length) = (tempfile::spooled_tempfile(1 << 20), 0);

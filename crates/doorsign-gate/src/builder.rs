@@ -66,7 +66,7 @@ impl GateBuilder {
 
     /// For asking many origins once each: the most requests for robots.txt under way in all, and on any one IP address.
     /// Connections are then not kept for reuse.
-    pub fn crowd(self, in_all: usize, per_address: usize) -> Self {
+    pub fn limit_robots_txt_requests(self, in_all: usize, per_address: usize) -> Self {
         Self(Settings {
             crowd: Some((in_all, per_address)),
             ..self.0

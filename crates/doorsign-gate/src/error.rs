@@ -1,6 +1,7 @@
 //! Why a request was not made, or failed.
 
 use doorsign::Verdict;
+use doorsign::urls::UrlError;
 
 use crate::Wait;
 
@@ -8,12 +9,9 @@ use crate::Wait;
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The text is not an http or https URL.
-    #[error("not a valid URL: {0}")]
-    InvalidUrl(String),
-    /// The URL is longer than 16 KiB.
-    #[error("{}", doorsign::Reason::UrlTooLong)]
-    UrlTooLong,
+    /// The text is not an http or https URL within the length limit.
+    #[error(transparent)]
+    InvalidUrl(#[from] UrlError),
     /// robots.txt forbids the request.
     #[error("robots.txt forbids it: {0}")]
     Disallowed(Box<Verdict>),

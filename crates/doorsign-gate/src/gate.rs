@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use doorsign::urls::UrlError;
 use doorsign::{Agent, Reason, Verdict};
 use url::Url;
 
@@ -73,7 +74,7 @@ impl Gate {
     pub async fn check(&self, url: &str) -> Verdict {
         match parse_url(url) {
             Ok(url) => self.robots(&url).await.check(url.as_str()),
-            Err(Error::UrlTooLong) => {
+            Err(UrlError::TooLong) => {
                 Verdict::without_rules(Reason::UrlTooLong, self.agent().dialect())
             }
             Err(_) => Verdict::without_rules(Reason::InvalidUrl, self.agent().dialect()),
@@ -96,8 +97,12 @@ impl Gate {
                 head
             }
         };
-        host.permit(url, &self.0.settings, Some(robots.rules.records()))
-            .await
+        host.permit(
+            url,
+            &self.0.settings,
+            Some(robots.rules.robots_txt().records()),
+        )
+        .await
     }
 
     /// The host's turn, whatever robots.txt says.

@@ -15,7 +15,6 @@
 //! # Ok(()) }
 //! ```
 
-mod address;
 mod body;
 mod builder;
 mod cache;
@@ -26,6 +25,7 @@ mod failure;
 mod gate;
 mod guard;
 mod pacer;
+mod redirects;
 mod request;
 mod response;
 mod robots;
@@ -34,8 +34,8 @@ mod settings;
 mod transport;
 mod wait;
 
-pub use address::{parse_url, root_of};
 pub use builder::GateBuilder;
+pub use doorsign::urls::parse_url;
 pub use error::Error;
 pub use expiry::retry_after;
 pub use gate::Gate;
@@ -43,8 +43,7 @@ pub use pacer::Permit;
 pub use request::Request;
 pub use reqwest::header;
 pub use response::{Body, Response};
-pub use robots::{Answer, Exchange, Robots};
-pub use robots_fetch::MOST_ROBOTS_REDIRECTS;
+pub use robots::{Exchange, Robots};
 pub use url::Url;
 pub use wait::{Wait, WaitCause};
 

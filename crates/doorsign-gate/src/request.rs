@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
+use doorsign::urls::MAX_REDIRECTS;
 use reqwest::header::{DATE, HeaderMap, HeaderName, HeaderValue, RETRY_AFTER};
 use url::Url;
 
 use crate::expiry::text;
+use crate::redirects::RedirectCounter;
 use crate::{Error, Gate, Permit, Response};
-
-const MOST_REDIRECTS: usize = 10;
 
 /// A GET request that has not been sent.
 #[derive(Clone, Debug)]
@@ -39,7 +39,7 @@ impl<'a> Request<'a> {
     }
 
     /// Multiplies the gate's deadline, for a body that may be large.
-    pub fn patience(self, factor: u32) -> Self {
+    pub fn timeout_factor(self, factor: u32) -> Self {
         Self {
             timeout: self.timeout.saturating_mul(factor),
             ..self
@@ -75,9 +75,10 @@ impl<'a> Request<'a> {
         mut self,
         mut note: impl FnMut(&Url),
     ) -> Result<Response, Error> {
-        for _ in 0..=MOST_REDIRECTS {
+        let mut redirects = RedirectCounter::new(MAX_REDIRECTS);
+        loop {
             let response = self.clone().send().await?;
-            let Some(target) = response.redirect().transpose()? else {
+            let Some(target) = redirects.next_target(&response)? else {
                 return Ok(response);
             };
             if target.origin() != self.url.origin() {
@@ -86,7 +87,6 @@ impl<'a> Request<'a> {
             note(&target);
             self.url = target;
         }
-        Err(Error::TooManyRedirects(MOST_REDIRECTS))
     }
 }
 

@@ -2,46 +2,47 @@
 
 use std::time::SystemTime;
 
+use doorsign::RobotsOutcome;
 use doorsign::robots::MAX_FILE_BYTES;
+use doorsign::urls::{MAX_ROBOTS_REDIRECTS, robots_txt_url, without_credentials, without_fragment};
 use doorsign_http::{Coding, decode_bytes};
 use reqwest::header::{HeaderMap, HeaderValue};
 use url::Url;
 
 use crate::body::decoding_error;
 use crate::failure::possible_proxy_refusal;
-use crate::robots::{Answer, Exchange, Robots};
+use crate::redirects::RedirectCounter;
+use crate::robots::{Exchange, Robots};
 use crate::{Error, Gate};
-
-/// How many redirects are followed on the way to a robots.txt.
-pub const MOST_ROBOTS_REDIRECTS: usize = 5;
 
 impl Gate {
     pub(crate) async fn fetch_robots(&self, of: &Url) -> Robots {
-        let mut url = of.clone();
-        url.set_path("/robots.txt");
-        url.set_query(None);
-        self.robots_at(&url).await
+        self.robots_at(&robots_txt_url(of)).await
     }
 
     /// Fetches the file at any address as if it were a robots.txt, such as a draft. It is not cached.
     pub async fn robots_at(&self, of: &Url) -> Robots {
-        let mut url = of.clone();
-        url.set_fragment(None);
         // Robots come without credentials, so that is the file that counts.
-        let _ = (url.set_username(""), url.set_password(None));
+        let url = without_credentials(without_fragment(of.clone()));
         let mut exchanges = Vec::new();
-        let (answer, body) = match self.follow_robots(url.clone(), &mut exchanges).await {
-            Ok((status, body)) => (Answer::Status(status), body),
-            Err(error @ Error::PrivateAddress(_)) if exchanges.is_empty() => {
-                (Answer::Refused(error), Vec::new())
+        let mut robots = match self.follow_robots(url.clone(), &mut exchanges).await {
+            Ok((status, body)) => Robots::answered(url, status, &body, self.agent()),
+            Err(error) => {
+                let outcome = match error {
+                    Error::PrivateAddress(_) if exchanges.is_empty() => {
+                        RobotsOutcome::PrivateAddress
+                    }
+                    Error::TooManyRedirects(_) => RobotsOutcome::TooManyRedirects,
+                    _ => RobotsOutcome::NoAnswer,
+                };
+                Robots::new(url, outcome, Err(error), self.agent())
             }
-            Err(error) => (Answer::Failed(error), Vec::new()),
         };
-        let robots = Robots {
-            exchanges,
-            ..Robots::local(url, answer, &body, self.agent())
-        };
-        self.0.pacer.host(of).remember_pace(robots.rules.records());
+        robots.exchanges = exchanges;
+        self.0
+            .pacer
+            .host(of)
+            .remember_pace(robots.rules.robots_txt().records());
         robots
     }
 
@@ -51,7 +52,8 @@ impl Gate {
         exchanges: &mut Vec<Exchange>,
     ) -> Result<(u16, Vec<u8>), Error> {
         let settings = &self.0.settings;
-        for _ in 0..=MOST_ROBOTS_REDIRECTS {
+        let mut redirects = RedirectCounter::new(MAX_ROBOTS_REDIRECTS);
+        loop {
             let permit = self.0.pacer.host(&url).permit(&url, settings, None).await?;
             let _places = match &self.0.crowd {
                 Some(crowd) => crowd.enter(&url, settings.timeout).await,
@@ -73,8 +75,8 @@ impl Gate {
                 status,
                 headers,
             });
-            match response.redirect() {
-                Some(target) => url = target?,
+            match redirects.next_target(&response)? {
+                Some(target) => url = target,
                 // One byte more than the limit lets the parser see that the file was cut.
                 None if (200..300).contains(&status) => {
                     let body = response.body(MAX_FILE_BYTES + 1).await?;
@@ -83,7 +85,6 @@ impl Gate {
                 None => return Ok((status, Vec::new())),
             }
         }
-        Err(Error::TooManyRedirects(MOST_ROBOTS_REDIRECTS))
     }
 }
 

@@ -85,7 +85,7 @@ pub(crate) struct Edit {
 
 impl Finding {
     pub(crate) fn new(lint: &crate::Lint, place: Place, message: String) -> Self {
-        let help = lint.mend.to_owned();
+        let help = lint.remedy.to_owned();
         Self {
             code: lint.code,
             severity: lint.severity,

@@ -17,7 +17,7 @@ pub struct Lint {
     /// What it finds, and why that matters.
     pub explanation: &'static str,
     /// What to do.
-    pub mend: &'static str,
+    pub remedy: &'static str,
 }
 
 impl Lint {
@@ -26,13 +26,13 @@ impl Lint {
         code: &'static str,
         severity: Severity,
         explanation: &'static str,
-        mend: &'static str,
+        remedy: &'static str,
     ) -> Self {
         Self {
             code,
             severity,
             explanation,
-            mend,
+            remedy,
         }
     }
 
@@ -43,7 +43,7 @@ impl Lint {
             self.code,
             self.severity.name(),
             self.explanation,
-            self.mend
+            self.remedy
         )
     }
 }

@@ -5,6 +5,7 @@ use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
 
 use doorsign::agent::Robot;
+use doorsign::urls::AddressKind;
 use futures_util::{StreamExt, stream};
 use hickory_resolver::TokioResolver;
 use hickory_resolver::config::{NameServerConfig, ResolverConfig};
@@ -42,15 +43,7 @@ pub struct Verifier {
 
 /// A log that shows such addresses was written behind a proxy, and they say nothing of the robot.
 fn is_local(address: IpAddr) -> bool {
-    match address {
-        IpAddr::V4(address) => {
-            let is_shared = matches!(address.octets(), [100, 64..128, ..]);
-            address.is_loopback() || address.is_private() || address.is_link_local() || is_shared
-        }
-        IpAddr::V6(address) => {
-            address.is_loopback() || address.is_unique_local() || address.is_unicast_link_local()
-        }
-    }
+    AddressKind::of(address) == AddressKind::Private
 }
 
 impl Verifier {

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::Duration;
 
-use doorsign::Agent;
 use doorsign_crawl::{Event, Options, Source, Visit};
 use futures_util::StreamExt;
 use pyo3::exceptions::PyOSError;
@@ -19,7 +18,6 @@ pub struct Crawl {
     crawl: Mutex<Option<doorsign_crawl::Crawl>>,
     /// Only to wait with a time limit; the crawl has its own threads.
     clock: tokio::runtime::Runtime,
-    agent: Agent,
 }
 
 #[pymethods]
@@ -59,7 +57,6 @@ impl Crawl {
             .chain(&options.other_origins)
             .fold(gate.builder.clone(), doorsign_gate::GateBuilder::trust);
         let source = Source::Web(builder.build().map_err(invalid)?);
-        let agent = source.agent().clone();
         let crawl = py
             .detach(|| doorsign_crawl::Crawl::start(source, seeds, options))
             .map_err(|error| PyOSError::new_err(error.to_string()))?;
@@ -68,7 +65,6 @@ impl Crawl {
             clock: tokio::runtime::Builder::new_current_thread()
                 .enable_time()
                 .build()?,
-            agent,
         })
     }
 
@@ -115,13 +111,15 @@ impl Crawl {
             depth,
             found_on,
             permissions,
+            assessment,
             page,
             body,
             ..
         } = visit;
         let (index, follow) = permissions.map(|may| (may.index, may.follow)).unzip();
         let page = page
-            .map(|page| crate::page::to_python(py, &page, &self.agent))
+            .zip(assessment)
+            .map(|(page, assessment)| crate::page::to_python(py, &page, &assessment))
             .transpose()?;
         let body = body.map(|body| PyBytes::new(py, &body));
         convert::result(

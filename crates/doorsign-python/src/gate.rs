@@ -66,7 +66,7 @@ fn exception(py: Python<'_>, error: Error) -> PyErr {
         Error::InvalidUrl(_) | Error::Setup(_) => return invalid(message),
         Error::Disallowed(verdict) => convert::verdict(py, &verdict)
             .and_then(|verdict| convert::result(py, "Disallowed", (message, verdict))),
-        Error::Unreachable(_) | Error::PrivateAddress(_) | Error::UrlTooLong => {
+        Error::Unreachable(_) | Error::PrivateAddress(_) => {
             convert::result(py, "Disallowed", (message,))
         }
         _ => convert::result(py, "GateError", (message,)),
@@ -160,7 +160,7 @@ impl Gate {
             Ok(robots
                 .failure()
                 .is_none()
-                .then(|| robots.file.body().to_vec()))
+                .then(|| robots.file().body().to_vec()))
         };
         self.start(work, |py, body| body.into_pyobject(py))
     }

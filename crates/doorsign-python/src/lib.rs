@@ -28,7 +28,7 @@ mod native {
     const __version__: &str = env!("CARGO_PKG_VERSION");
 
     #[pymodule_export]
-    const MOST_REDIRECTS: usize = doorsign_gate::MOST_ROBOTS_REDIRECTS;
+    const MOST_REDIRECTS: usize = doorsign::urls::MAX_ROBOTS_REDIRECTS;
 
     #[pymodule_export]
     use super::{

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use doorsign::Agent;
+use doorsign::assess::{Assessment, SiteSigns};
 use doorsign::date::Timestamp;
 use doorsign::page::{Page, Parts};
-use doorsign::usage::Usage;
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyTuple};
 
@@ -40,17 +40,19 @@ pub fn read_page<'py>(
             },
         )
     });
-    to_python(body.py(), &page, &agent)
+    let site = SiteSigns::default().for_robot(&agent);
+    let assessment = site.assess(url.as_str(), Some(&page.signs), Some(Timestamp::now()));
+    to_python(body.py(), &page, &assessment)
 }
 
-pub fn to_python<'py>(py: Python<'py>, page: &Page, agent: &Agent) -> PyResult<Object<'py>> {
-    let (may, mut usage) = (
-        page.permissions(agent, Some(Timestamp::now())),
-        Usage::default(),
-    );
-    page.add_usage(agent, &mut usage);
+pub fn to_python<'py>(
+    py: Python<'py>,
+    page: &Page,
+    assessment: &Assessment,
+) -> PyResult<Object<'py>> {
+    let may = assessment.permissions.as_ref().expect("the page was read");
     let links: Vec<String> = page
-        .followable_links(&may)
+        .followable_links(may)
         .into_iter()
         .map(String::from)
         .collect();
@@ -90,7 +92,7 @@ pub fn to_python<'py>(py: Python<'py>, page: &Page, agent: &Agent) -> PyResult<O
         .refresh
         .as_ref()
         .map(|refresh| (refresh.seconds, refresh.url.as_str()));
-    let usage = convert::usage(py, &usage)?;
+    let usage = convert::usage(py, &assessment.usage)?;
     let rest = (
         alternates,
         refresh,

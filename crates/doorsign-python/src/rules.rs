@@ -4,7 +4,8 @@ use std::cell::RefCell;
 use std::sync::{Arc, OnceLock};
 
 use doorsign::Agent;
-use doorsign::usage::Usage;
+use doorsign::RobotsOutcome;
+use doorsign::assess::{SiteRules, SiteSigns};
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes, PyList, PyString};
 
@@ -17,7 +18,8 @@ pub struct Rules {
     robot: Arc<Robot>,
     /// For pickling, and for the records that belong to the file.
     body: Py<PyAny>,
-    licenses: OnceLock<Vec<String>>,
+    /// Reading the whole file costs more than reading the rules, so that waits until it is needed.
+    site: OnceLock<Box<SiteRules>>,
 }
 
 struct Robot {
@@ -70,7 +72,7 @@ impl Rules {
             rules,
             robot,
             body: body.unbind(),
-            licenses: OnceLock::new(),
+            site: OnceLock::new(),
         })
     }
 
@@ -117,12 +119,11 @@ impl Rules {
 
     /// What the file says about the use of a URL's content.
     fn usage<'py>(&self, py: Python<'py>, url: &str) -> PyResult<Object<'py>> {
-        let mut usage = Usage::of_rules(&self.rules, url);
-        if self.licenses.get().is_none() {
-            let _ = self.licenses.set(self.file(py)?.licenses());
-        }
-        usage.add_licenses(self.licenses.get().into_iter().flatten().cloned());
-        convert::usage(py, &usage)
+        let body = bytes(self.body.bind(py))?;
+        let site = self.site.get_or_init(|| {
+            Box::new(SiteSigns::new(RobotsOutcome::of_file(body)).for_robot(&self.robot.agent))
+        });
+        convert::usage(py, &site.usage(url))
     }
 
     /// The robot's product token.

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use arrow_array::{ArrayRef, BinaryArray, RecordBatch, StringArray};
+use doorsign::urls::{origin_of, origin_of_robots_txt};
 use doorsign_bulk::warc::{self, Record};
-use doorsign_bulk::{Archive, Capture, origin_of_robots_txt};
+use doorsign_bulk::{Archive, Capture};
 use pyo3::prelude::*;
 use pyo3_arrow::PyTable;
 
@@ -131,7 +132,7 @@ pub fn captures_of<B>(
 ) -> PyResult<Vec<Capture<B>>> {
     let origins = columns::text(columns::named(batch, "origin")?)?;
     let capture = |(origin, (status, date, body)): (Option<&str>, _)| {
-        let origin = origin.and_then(doorsign_bulk::origin_of);
+        let origin = origin.and_then(origin_of);
         let advice = || invalid("a capture's origin is not of the form https://host");
         Ok(Capture {
             origin: origin.ok_or_else(advice)?,

@@ -1,5 +1,6 @@
 //! Page directives, links, text and AI-use signals.
 
+use doorsign::assess::SiteSigns;
 use doorsign::date::Date;
 use doorsign::page::{ImagePreview, Page, Parts, Permissions, Rule, Url};
 use doorsign::usage::{TdmFile, Usage, Use};
@@ -15,10 +16,11 @@ fn read(headers: &[(&str, &str)], html: impl AsRef<[u8]>) -> Page {
 }
 
 fn may(page: &Page, agent: &str) -> Permissions {
-    page.permissions(
-        &Agent::new(agent),
-        Some(Date::parse("2027").unwrap().timestamp()),
-    )
+    let site = SiteSigns::default().for_robot(&Agent::new(agent));
+    let now = Date::parse("2027").unwrap().timestamp();
+    site.assess(page.url.as_str(), Some(&page.signs), Some(now))
+        .permissions
+        .unwrap()
 }
 
 /// The initials of what stays allowed: index, follow, archive, snippet.
@@ -150,13 +152,14 @@ fn the_strictest_limit_holds() {
     );
     assert_eq!(may.revisit_after.unwrap().as_secs(), 2 * 86_400);
     assert_eq!(
-        page.directives
+        page.signs
+            .directives
             .iter()
             .filter(|directive| directive.rule == Rule::Unknown)
             .count(),
         1
     );
-    assert!(page.directives[0].is_ignored_by(&Agent::new("Funnelback")));
+    assert!(page.signs.directives[0].is_ignored_by(&Agent::new("Funnelback")));
 }
 
 #[test]
@@ -290,11 +293,12 @@ fn usage_in_pages() {
         br#"[{"location": "/d/*", "tdm-reservation": 1}, {"location": "/", "tdm-reservation": 0}]"#,
     )
     .unwrap();
+    let site = SiteSigns::default()
+        .with_tdm_file(file)
+        .for_robot(&Agent::unnamed());
     let usage = |headers, html| {
-        let mut usage = Usage::default();
-        file.apply("/d/p", &mut usage);
-        read(headers, html).add_usage(&Agent::unnamed(), &mut usage);
-        usage
+        site.assess("/d/p", Some(&read(headers, html).signs), None)
+            .usage
     };
     assert_eq!(uses(&usage(&[("Content-Usage", "search=n")], "")), "n-n");
     assert_eq!(uses(&usage(&[("TDM-Reservation", "0")], "")), "--y");

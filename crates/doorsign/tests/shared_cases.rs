@@ -127,10 +127,13 @@ fn page_cases() {
             &bytes(case, "html"),
             Parts::LINKS,
         );
-        let may = page.permissions(
-            &Agent::new(text(&case["agent"])),
-            Some(doorsign::date::Timestamp::now()),
-        );
+        let site =
+            doorsign::assess::SiteSigns::default().for_robot(&Agent::new(text(&case["agent"])));
+        let now = Some(doorsign::date::Timestamp::now());
+        let may = site
+            .assess(page.url.as_str(), Some(&page.signs), now)
+            .permissions
+            .unwrap();
         assert!(
             may.index == case["index"] && may.follow == case["follow"],
             "{case}"

@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
+use doorsign::RobotsOutcome;
 use doorsign::robots::MAX_FILE_BYTES;
-use doorsign_gate::{Answer, Exchange, Robots, header};
+use doorsign_gate::{Exchange, Robots, header};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use jiff::Timestamp;
@@ -25,16 +26,18 @@ pub(crate) fn description(user_agent: &str) -> io::Result<Vec<u8>> {
 
 /// A `response` record for each redirect and the last answer, and a `metadata` record for a failure.
 pub(crate) fn records_of(robots: &Robots) -> io::Result<Vec<u8>> {
-    let (mut records, has_failed) = (Vec::new(), !matches!(robots.answer, Answer::Status(_)));
+    let (mut records, has_failed) = (Vec::new(), robots.status.is_err());
     for exchange in &robots.exchanges {
         match exchange.status {
             // Its body never came whole.
             200..300 if has_failed => {}
-            200..300 => records.extend(response(exchange, robots.file.body())?),
+            200..300 => records.extend(response(exchange, robots.file().body())?),
             _ => records.extend(response(exchange, b"")?),
         }
     }
-    if let Answer::Failed(error) = &robots.answer {
+    if let Err(error) = &robots.status
+        && !matches!(robots.outcome, RobotsOutcome::PrivateAddress)
+    {
         let block = format!(
             "{FAILURE_FIELD}: {}\r\n",
             error.to_string().replace(char::is_control, " ")

@@ -2,21 +2,23 @@
 
 mod questions;
 mod report;
-mod site;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
+use doorsign::RobotsOutcome;
+use doorsign::assess::{RulesCache, SiteSigns};
+use doorsign::usage::TdmFile;
 use doorsign_files::table::Table;
 use doorsign_gate::{Url, parse_url};
 use futures_util::{StreamExt, stream};
 
 use self::questions::{Question, Reader};
 use self::report::Report;
-use self::site::Site;
 use crate::options::{AgentOptions, Network, NetworkOptions, TableOptions};
 use crate::output::{FormatOption, Notes};
+use crate::robots_source::Caveat;
 use crate::{Outcome, robots_source, usage};
 
 const SITES_AT_ONCE: usize = 32;
@@ -49,9 +51,28 @@ pub struct Arguments {
     network: NetworkOptions,
 }
 
+/// Where the signs come from.
 enum Sites {
-    Given(Box<Site>),
-    Live(Network, Notes, hashlink::LruCache<String, ()>),
+    /// One robots.txt that the user named, for every URL.
+    Given(RulesCache),
+    Live(Box<LiveSites>),
+}
+
+/// Each URL's own site.
+struct LiveSites {
+    network: Network,
+    tdm_file: Option<TdmFile>,
+    notes: Notes,
+    /// A long list comes back to a site many times, and its caveat is printed once.
+    printed_caveats: hashlink::LruCache<String, ()>,
+}
+
+fn site(robots_txt: RobotsOutcome, tdm_file: Option<&TdmFile>) -> RulesCache {
+    let signs = SiteSigns::new(robots_txt);
+    RulesCache::new(match tdm_file {
+        Some(tdm_file) => signs.with_tdm_file(tdm_file.clone()),
+        None => signs,
+    })
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
@@ -75,24 +96,23 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         tables?,
         Reader::new(&arguments.agents, arguments.robots.is_some())?,
     );
+    let tdm_file = usage::load_tdm_file(arguments.tdmrep.as_deref(), &arguments.network)?;
     let mut sites = match &arguments.robots {
-        Some(source) => {
-            let robots = robots_source::load(source, &arguments.network)?;
-            robots_source::caveat(source, &robots)
-                .into_iter()
-                .for_each(|(tell, caveat)| tell(caveat));
-            Sites::Given(Box::new(Site::new(robots)))
-        }
+        Some(source) => Sites::Given(site(
+            robots_source::load(source, &arguments.network)?,
+            tdm_file.as_ref(),
+        )),
         None => {
             let named: Vec<Url> = targets
                 .iter()
                 .filter_map(|target| parse_url(target).ok())
                 .collect();
-            Sites::Live(
-                arguments.network.connect(&named)?,
-                Notes::default(),
-                hashlink::LruCache::new(10_000),
-            )
+            Sites::Live(Box::new(LiveSites {
+                network: arguments.network.connect(&named)?,
+                tdm_file,
+                notes: Notes::default(),
+                printed_caveats: hashlink::LruCache::new(10_000),
+            }))
         }
     };
     let is_test = tables
@@ -101,13 +121,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     tables
         .iter()
         .for_each(|table| questions::tell_surprises(table, &arguments.agents));
-    let tdm = usage::load_tdm_file(arguments.tdmrep.as_deref(), &arguments.network)?;
-    let mut report = Report::new(
-        arguments.output.format,
-        reader.default_agents(),
-        is_test,
-        tdm,
-    )?;
+    let mut report = Report::new(arguments.output.format, reader.default_agents(), is_test)?;
     sites.answer(&reader.of_arguments(&targets), &mut report)?;
     for mut table in tables {
         let rows_before = report.answers() + reader.bad_rows.count;
@@ -128,44 +142,57 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
 impl Sites {
     fn answer(&mut self, questions: &[Question], report: &mut Report) -> Result<()> {
         match self {
-            Self::Given(site) => questions
-                .iter()
-                .try_for_each(|question| report.add(question, site))?,
-            Self::Live(network, notes, told) => {
-                for questions in questions.chunks(8 * SITES_AT_ONCE) {
-                    let origins: HashMap<&str, &Url> = questions
-                        .iter()
-                        .filter_map(|question| question.site.as_deref())
-                        .map(|url| (url.as_str(), url))
-                        .collect();
-                    let gate = &network.gate;
-                    let fetches = stream::iter(origins)
-                        .map(|(origin, url)| async move { (origin, gate.robots(url).await) });
-                    let mut sites = HashMap::new();
-                    for (origin, robots) in
-                        network.wait(fetches.buffer_unordered(SITES_AT_ONCE).collect::<Vec<_>>())
-                    {
-                        if let Some((how, caveat)) =
-                            robots_source::caveat(robots.url.as_str(), &robots)
-                            && told.insert(caveat.clone(), ()).is_none()
-                        {
-                            notes.tell(how, caveat);
-                        }
-                        if robots.has_failed_locally() {
-                            report.mark_incomplete();
-                        }
-                        sites.insert(Some(origin), Site::new(robots));
-                    }
-                    for question in questions {
-                        let origin = question.site.as_deref().map(Url::as_str);
-                        report.add(
-                            question,
-                            sites.entry(origin).or_insert_with(Site::without_rules),
-                        )?;
-                    }
+            Self::Given(site) => {
+                for question in questions {
+                    report.add(question, site)?;
+                }
+            }
+            Self::Live(sites) => {
+                for batch in questions.chunks(8 * SITES_AT_ONCE) {
+                    sites.answer(batch, report)?;
                 }
             }
         }
         Ok(report.flush()?)
+    }
+}
+
+impl LiveSites {
+    fn answer(&mut self, questions: &[Question], report: &mut Report) -> Result<()> {
+        let roots: HashSet<&Url> = questions
+            .iter()
+            .filter_map(|question| question.site.as_deref())
+            .collect();
+        let gate = &self.network.gate;
+        let fetches = stream::iter(roots).map(async |root| (root, gate.robots(root).await));
+        let fetched: Vec<_> = self
+            .network
+            .wait(fetches.buffer_unordered(SITES_AT_ONCE).collect());
+
+        let mut sites = HashMap::new();
+        for (root, robots) in fetched {
+            if let Some(caveat) = Caveat::of_fetched(robots.url.as_str(), &robots)
+                && self
+                    .printed_caveats
+                    .insert(caveat.message.clone(), ())
+                    .is_none()
+            {
+                self.notes.tell(caveat.tell, caveat.message);
+            }
+            if robots.has_failed_locally() {
+                report.mark_incomplete();
+            }
+            sites.insert(root, site(robots.outcome.clone(), self.tdm_file.as_ref()));
+        }
+        // A URL past the length limit is refused before its site is asked.
+        let mut not_asked = site(RobotsOutcome::NoAnswer, None);
+        for question in questions {
+            let site = question
+                .site
+                .as_deref()
+                .and_then(|root| sites.get_mut(root));
+            report.add(question, site.unwrap_or(&mut not_asked))?;
+        }
+        Ok(())
     }
 }

@@ -6,8 +6,8 @@ use std::rc::Rc;
 
 use anyhow::Result;
 use doorsign::robots::MAX_URL_BYTES;
+use doorsign::urls::{Url, parse_url, root_of};
 use doorsign_files::table::{Block, Layout, Row, Table};
-use doorsign_gate::{Url, parse_url, root_of};
 use hashlink::LruCache;
 
 use crate::options::{AgentOptions, NamedAgent};

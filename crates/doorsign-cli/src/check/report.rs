@@ -4,10 +4,10 @@ use std::io::{self, Write};
 use std::rc::Rc;
 
 use doorsign::Verdict;
-use doorsign::usage::TdmFile;
+use doorsign::assess::RulesCache;
+use doorsign::usage::Usage;
 
 use super::questions::Question;
-use super::site::{Reading, Site};
 use crate::Outcome;
 use crate::options::NamedAgent;
 use crate::output::{self, BAD, BOLD, DIM, Format, GOOD, Paint, Rows, Safe, WARN, count};
@@ -33,7 +33,6 @@ pub struct Report {
     rows: Rows,
     default_agents: Rc<[NamedAgent]>,
     is_test: bool,
-    tdm: TdmFile,
     grid_started: bool,
     answers: u64,
     failures: u64,
@@ -42,8 +41,12 @@ pub struct Report {
 
 struct Answer<'a> {
     agent: &'a NamedAgent,
-    reading: Rc<Reading>,
     verdict: Verdict,
+    usage: Usage,
+    /// In seconds.
+    crawl_delay: Option<f64>,
+    /// Google's verdict, where its dialect gives the opposite one. Only text shows it.
+    googles_verdict: Option<Verdict>,
 }
 
 fn word(allowed: bool) -> Paint<&'static str> {
@@ -59,14 +62,12 @@ impl Report {
         format: Format,
         default_agents: Rc<[NamedAgent]>,
         is_test: bool,
-        tdm: TdmFile,
     ) -> io::Result<Self> {
         let rows = Rows::new(format, &COLUMNS[..COLUMNS.len() - usize::from(!is_test)])?;
         Ok(Self {
             rows,
             default_agents,
             is_test,
-            tdm,
             grid_started: false,
             answers: 0,
             failures: 0,
@@ -74,16 +75,35 @@ impl Report {
         })
     }
 
-    pub fn add(&mut self, question: &Question, site: &mut Site) -> io::Result<()> {
-        let answer = |agent| {
-            let reading = site.reading(agent);
-            Answer {
-                agent,
-                verdict: reading.check(&question.url),
-                reading,
-            }
-        };
-        let answers: Vec<Answer> = question.agents.iter().map(answer).collect();
+    fn answer<'a>(&self, url: &str, agent: &'a NamedAgent, site: &mut RulesCache) -> Answer<'a> {
+        let rules = site.for_robot(&agent.agent);
+        let crawl_delay = rules
+            .robots_txt()
+            .crawl_delay()
+            .map(|delay| delay.as_secs_f64());
+        let assessment = rules.assess(url, None, None);
+        let verdict = assessment
+            .fetch
+            .expect("check always looks at a robots.txt");
+        let mut googles_verdict = None;
+        if self.rows.is_text() {
+            googles_verdict = site.googles_opposite_verdict(&agent.agent, url, &verdict);
+        }
+        Answer {
+            agent,
+            verdict,
+            usage: assessment.usage,
+            crawl_delay,
+            googles_verdict,
+        }
+    }
+
+    pub fn add(&mut self, question: &Question, site: &mut RulesCache) -> io::Result<()> {
+        let answers: Vec<Answer> = question
+            .agents
+            .iter()
+            .map(|agent| self.answer(&question.url, agent, site))
+            .collect();
         self.answers += answers.len() as u64;
         let wanted = question.expected.unwrap_or(true);
         self.failures += answers
@@ -103,28 +123,26 @@ impl Report {
         }
     }
 
-    fn row(
-        &mut self,
-        question: &Question,
-        Answer {
+    fn row(&mut self, question: &Question, answer: &Answer) -> io::Result<()> {
+        let Answer {
             agent,
-            reading,
             verdict,
-        }: &Answer,
-    ) -> io::Result<()> {
-        let delay = reading.rules.crawl_delay().map(|delay| delay.as_secs_f64());
+            usage,
+            crawl_delay,
+            ..
+        } = answer;
         self.rows.write(&[
             &question.url,
             &agent.typed,
             &verdict.allowed,
-            &verdict.reason.name(),
+            &verdict.reason,
             &verdict.line,
             &verdict.rule,
-            &verdict.dialect.name(),
-            &delay,
-            &verdict.group.name(),
+            &verdict.dialect,
+            crawl_delay,
+            &verdict.group,
             &verdict.cut,
-            &Some(reading.usage(&question.url, &self.tdm)).filter(|usage| !usage.is_empty()),
+            &Some(usage).filter(|usage| !usage.is_empty()),
             &question.expected,
         ])
     }
@@ -152,20 +170,15 @@ impl Report {
             write!(out, "  for {}", Safe(&answer.agent.agent))?;
         }
         write!(out, "  {}", Paint(DIM, Safe(&answer.verdict)))?;
-        if let Some(delay) = answer
-            .reading
-            .rules
-            .crawl_delay()
-            .filter(|_| answer.verdict.allowed)
-        {
+        if let Some(delay) = answer.crawl_delay.filter(|_| answer.verdict.allowed) {
             write!(
                 out,
                 "{}",
-                Paint(DIM, format_args!("; Crawl-delay {} s", delay.as_secs_f64()))
+                Paint(DIM, format_args!("; Crawl-delay {delay} s"))
             )?;
         }
         writeln!(out)?;
-        self.remarks(question, std::slice::from_ref(answer), 9)
+        self.remarks(std::slice::from_ref(answer), 9)
     }
 
     fn grid_row(&mut self, question: &Question, answers: &[Answer]) -> io::Result<()> {
@@ -207,7 +220,7 @@ impl Report {
             write!(out, "  {}", Paint(DIM, Safe(cause)))?;
         }
         writeln!(out)?;
-        self.remarks(question, answers, 2)
+        self.remarks(answers, 2)
     }
 
     fn list(&mut self, question: &Question, answers: &[Answer]) -> io::Result<()> {
@@ -223,21 +236,13 @@ impl Report {
                 Paint(DIM, Safe(verdict.1))
             )?;
         }
-        self.remarks(question, answers, 2)
+        self.remarks(answers, 2)
     }
 
     /// What else the reader should know of these verdicts.
-    fn remarks(
-        &mut self,
-        question: &Question,
-        answers: &[Answer],
-        indent: usize,
-    ) -> io::Result<()> {
+    fn remarks(&mut self, answers: &[Answer], indent: usize) -> io::Result<()> {
         let usage = |answer: &Answer| {
-            Some(crate::usage::lines(
-                &answer.reading.usage(&question.url, &self.tdm),
-            ))
-            .filter(|lines| !lines.is_empty())
+            Some(crate::usage::lines(&answer.usage)).filter(|lines| !lines.is_empty())
         };
         let whom = |names| {
             if answers.len() > 1 {
@@ -257,11 +262,7 @@ impl Report {
                 )?;
             }
         }
-        let google = |answer: &Answer| {
-            answer
-                .reading
-                .google_otherwise(&question.url, &answer.verdict)
-        };
+        let google = |answer: &Answer| answer.googles_verdict.clone();
         for (verdict, names) in grouped(answers, google) {
             let whom = whom(names);
             let remark = format!(

@@ -11,8 +11,9 @@ use doorsign::RobotsTxt;
 use doorsign::date::Timestamp;
 use doorsign::robots::MAX_FILE_BYTES;
 use doorsign::sitemap::MAX_BYTES;
+use doorsign::urls::is_site_address;
 use doorsign_crawl::Source;
-use doorsign_crawl::sitemaps::{Linting, Step, Trouble, Walk, is_sites_own, lint_served_robots};
+use doorsign_crawl::sitemaps::{Linting, SkipReason, Step, Walk, lint_served_robots};
 use doorsign_files::{read_limited, read_raw_limited, write_atomically};
 use doorsign_gate::{Error, Url};
 use doorsign_lint::{
@@ -187,14 +188,14 @@ fn lint_url(url: &Url, arguments: &Arguments, options: &Options) -> Result<Vec<L
         "{url} cannot be fixed from here; save the file and fix that"
     );
     let network = arguments.network.connect([url])?;
-    if is_sites_own(url) {
+    if is_site_address(url) {
         let robots = network.wait(network.gate.robots(url));
-        if let doorsign_gate::Answer::Failed(error) = &robots.answer {
+        if let Err(error) = &robots.status {
             return Err(options::Network::failure(&robots.url)(error.clone()));
         }
         let mut linted = lint_body(
             robots.url.to_string(),
-            robots.file.body().to_vec(),
+            robots.file().body().to_vec(),
             None,
             options,
         );
@@ -216,7 +217,7 @@ fn lint_url(url: &Url, arguments: &Arguments, options: &Options) -> Result<Vec<L
     network.wait(async {
         walk.add(url).await;
         while let Some(step) = walk.next().await {
-            if let Step::Skipped(sitemap, Trouble::Fetch(failure @ Error::Local(_))) = step {
+            if let Step::Skipped(sitemap, SkipReason::Fetch(failure @ Error::Local(_))) = step {
                 return Err(options::Network::failure(&sitemap)(failure));
             }
             linting.add(step, &source).await;

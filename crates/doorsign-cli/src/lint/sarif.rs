@@ -34,7 +34,7 @@ pub fn log(results: Vec<Value>) -> Value {
         json!({
             "id": lint.code,
             "fullDescription": { "text": lint.explanation.replace('\n', " ") },
-            "help": { "text": lint.mend },
+            "help": { "text": lint.remedy },
             "defaultConfiguration": { "level": lint.severity },
         })
     };

@@ -95,7 +95,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         );
         settings.robots = Some(
             robots_source::load_known(source, &arguments.network)?
-                .file
+                .file()
                 .clone(),
         );
         settings.host = settings

@@ -19,6 +19,6 @@ pub fn seconds(text: &str) -> Result<Duration, String> {
         .ok_or_else(|| "give a number of seconds, such as 30 or 0.5".to_owned())
 }
 
-pub fn url(text: &str) -> Result<doorsign_gate::Url, doorsign_gate::Error> {
+pub fn url(text: &str) -> Result<doorsign_gate::Url, doorsign::urls::UrlError> {
     doorsign_gate::parse_url(text)
 }

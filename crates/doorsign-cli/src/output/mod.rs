@@ -3,6 +3,7 @@
 mod columns;
 mod destination;
 pub mod differences;
+mod json_fields;
 mod notes;
 mod progress;
 mod rows;

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use doorsign_files::table::{push_cell, push_text_cell};
 use serde::Serialize;
 
+use super::json_fields::JsonFields;
 use super::terminal::{Stdout, stdout};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -49,6 +50,7 @@ pub struct Rows {
     keys: Vec<String>,
     line: Vec<u8>,
     cell: Vec<u8>,
+    fields: JsonFields,
 }
 
 impl Rows {
@@ -62,11 +64,38 @@ impl Rows {
             keys,
             line: Vec::new(),
             cell: Vec::new(),
+            fields: JsonFields::default(),
         };
         if format == Format::Csv {
             writeln!(rows.out, "{}", columns.join(","))?;
         }
         Ok(rows)
+    }
+
+    /// Rows of one struct. `sample` shows which fields it has, since CSV needs a header even with no rows.
+    pub fn of(format: Format, sample: &impl Serialize) -> io::Result<Self> {
+        let mut fields = JsonFields::default();
+        fields.read(sample)?;
+        let names: Vec<&str> = fields.names().collect();
+        Self::new(format, &names)
+    }
+
+    /// Writes one row, which has the sample's fields.
+    pub fn push(&mut self, row: &impl Serialize) -> io::Result<()> {
+        self.line.clear();
+        if self.format == Format::Csv {
+            self.fields.read(row)?;
+            for (position, value) in self.fields.values().enumerate() {
+                if position > 0 {
+                    self.line.push(b',');
+                }
+                push_csv_cell(&mut self.line, value)?;
+            }
+        } else {
+            serde_json::to_writer(&mut self.line, row)?;
+        }
+        self.line.push(b'\n');
+        self.out.write_all(&self.line)
     }
 
     pub fn is_text(&self) -> bool {
@@ -95,24 +124,24 @@ impl Rows {
     fn push_csv(&mut self, cell: &dyn Cell) -> io::Result<()> {
         self.cell.clear();
         cell.write_json(&mut self.cell);
-        let unescaped: String;
-        let (text, is_string) = match &self.cell[..] {
-            b"null" | b"[]" | b"{}" => return Ok(()),
-            [b'"', text @ .., b'"'] if !text.contains(&b'\\') => (text, true),
-            string @ [b'"', ..] => {
-                unescaped = serde_json::from_slice(string)?;
-                (unescaped.as_bytes(), true)
-            }
-            other => (other, false),
-        };
-        match is_string {
-            true => push_text_cell(&mut self.line, text, b','),
-            false => push_cell(&mut self.line, text, b','),
-        }
-        Ok(())
+        push_csv_cell(&mut self.line, &self.cell)
     }
 
     pub fn finish(mut self) -> io::Result<()> {
         self.out.flush()
     }
+}
+
+/// Appends a JSON value as a CSV cell. Lists and objects stay JSON, and empty ones give an empty cell.
+fn push_csv_cell(line: &mut Vec<u8>, json: &[u8]) -> io::Result<()> {
+    match json {
+        b"null" | b"[]" | b"{}" => {}
+        [b'"', text @ .., b'"'] if !text.contains(&b'\\') => push_text_cell(line, text, b','),
+        [b'"', ..] => {
+            let unescaped: String = serde_json::from_slice(json)?;
+            push_text_cell(line, unescaped.as_bytes(), b',');
+        }
+        _ => push_cell(line, json, b','),
+    }
+    Ok(())
 }

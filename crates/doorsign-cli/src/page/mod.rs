@@ -3,14 +3,14 @@
 mod report;
 
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use doorsign::RobotsOutcome;
+use doorsign::assess::{PageReport, SiteSigns};
 use doorsign::date::Timestamp;
-use doorsign::page::{MAX_PAGE_BYTES, Page, Parts, Permissions};
-use doorsign::usage::{TdmFile, Usage};
-use doorsign::{Agent, Verdict};
-use doorsign_gate::{Error, Robots, Url};
+use doorsign::page::{MAX_PAGE_BYTES, Page, Parts};
+use doorsign::usage::TdmFile;
+use doorsign_gate::{Error, Url};
 
 use crate::options::{self, AgentOptions, Network, NetworkOptions, as_url};
 use crate::output::{self, FormatOption, Rows};
@@ -59,17 +59,8 @@ struct Signs {
     url: Url,
     /// `None` if the gate refused it.
     page: Option<Page>,
-    robots: Option<Arc<Robots>>,
+    robots: Option<RobotsOutcome>,
     tdm: TdmFile,
-}
-
-/// The answers for one robot.
-struct Judgement {
-    fetch: Option<Verdict>,
-    may: Option<Permissions>,
-    links: Vec<Url>,
-    usage: Usage,
-    notes: Vec<String>,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
@@ -81,32 +72,37 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     if let Some(source) = &arguments.robots {
         signs.robots = Some(robots_source::load(source, &arguments.network)?);
     }
-    if arguments.tdmrep.is_some() {
-        signs.tdm = usage::load_tdm_file(arguments.tdmrep.as_deref(), &arguments.network)?;
+    if let Some(tdm_file) = usage::load_tdm_file(arguments.tdmrep.as_deref(), &arguments.network)? {
+        signs.tdm = tdm_file;
     }
     if signs.page.as_ref().is_some_and(|page| page.cut) {
         output::warning("the page is longer than the limit of 16 MiB; the rest is not read");
     }
-    let (mut rows, mut outcome) = (
-        Rows::new(arguments.output.format, report::COLUMNS)?,
-        Outcome::Fine,
-    );
+    let site = signs
+        .robots
+        .map(SiteSigns::new)
+        .unwrap_or_default()
+        .with_tdm_file(signs.tdm);
+    let url = signs.url.as_str();
+    let page = signs.page.as_ref();
+    let mut rows = Rows::of(arguments.output.format, &PageReport::default())?;
+    let mut outcome = Outcome::Fine;
     for named in &agents {
-        let judgement = signs.judge(&named.agent);
-        let is_open = judgement
-            .may
-            .as_ref()
-            .is_some_and(|may| may.index && may.follow);
-        outcome = outcome.max(Outcome::found_if(
-            !is_open
-                || judgement
-                    .fetch
-                    .as_ref()
-                    .is_some_and(|verdict| !verdict.allowed),
-        ));
-        match rows.is_text() {
-            true => report::text(&mut rows.out, &signs, named, &judgement, arguments.links)?,
-            false => report::row(&mut rows, &signs, named, &judgement)?,
+        let rules = site.for_robot(&named.agent);
+        let assessment = rules.assess(url, page.map(|page| &page.signs), Some(Timestamp::now()));
+        outcome = outcome.max(Outcome::found_if(!assessment.is_open()));
+        let report = PageReport::new(url, &named.typed, page, &assessment);
+        if rows.is_text() {
+            report::text(
+                &mut rows.out,
+                &report,
+                &assessment,
+                page,
+                named,
+                arguments.links,
+            )?;
+        } else {
+            rows.push(&report)?;
         }
     }
     rows.finish()?;
@@ -163,7 +159,7 @@ fn fetch(arguments: &Arguments, url: &Url) -> Result<Signs> {
         "--url is for a page that is read from a file"
     );
     let network = arguments.network.connect([url])?;
-    let robots = |url| Some(network.wait(network.gate.robots(url)));
+    let robots = |url| Some(network.wait(network.gate.robots(url)).outcome.clone());
     let mut last = url.clone();
     let response = match network.wait(
         network
@@ -218,45 +214,4 @@ fn fetch(arguments: &Arguments, url: &Url) -> Result<Signs> {
         page: Some(page),
         tdm,
     })
-}
-
-impl Signs {
-    fn judge(&self, agent: &Agent) -> Judgement {
-        let (url, mut page, mut usage, mut fetch) =
-            (self.url.as_str(), self.page.clone(), Usage::default(), None);
-        if let Some(robots) = &self.robots {
-            let rules = robots.file.rules(agent);
-            (fetch, usage) = (
-                Some(robots.check_with(&rules, url)),
-                Usage::of_rules(&rules, url),
-            );
-            usage.add_licenses(robots.file.licenses());
-            page.iter_mut()
-                .for_each(|page| page.add_robots_txt(&rules, agent));
-        }
-        self.tdm.apply(url, &mut usage);
-        let Some(page) = page else {
-            return Judgement {
-                fetch,
-                may: None,
-                links: Vec::new(),
-                usage,
-                notes: Vec::new(),
-            };
-        };
-        page.add_usage(agent, &mut usage);
-        let may = page.permissions(agent, Some(Timestamp::now()));
-        let notes = page
-            .directives
-            .iter()
-            .filter(|directive| directive.binds(agent))
-            .filter_map(|directive| directive.caveat(agent));
-        Judgement {
-            fetch,
-            links: page.followable_links(&may),
-            may: Some(may),
-            usage,
-            notes: notes.collect(),
-        }
-    }
 }

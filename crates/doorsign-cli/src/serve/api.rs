@@ -7,7 +7,7 @@ use axum::body::Bytes;
 use axum::extract::State;
 use axum::http::StatusCode;
 use doorsign::{Agent, RobotsTxt};
-use doorsign_gate::{Answer, GateBuilder, parse_url};
+use doorsign_gate::{GateBuilder, parse_url};
 use doorsign_lint::{Change, Options, apply, diff, lint_robots, robots_to_compare};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -162,12 +162,12 @@ pub async fn load(State(gate): State<Arc<GateBuilder>>, Json(Load { url }): Json
         .map_err(refusal)?
         .robots(&url)
         .await;
-    match (robots.failure(), &robots.answer) {
+    match (robots.failure(), &robots.status) {
         (Some(failure), _) => Err(refusal(Network::advice(&failure))),
-        (None, Answer::Status(status @ 400..)) => Err(refusal(format!(
+        (None, Ok(status @ 400..)) => Err(refusal(format!(
             "{} answers HTTP {status}, so the site has no rules",
             robots.url
         ))),
-        _ => as_draft(&robots.file),
+        _ => as_draft(robots.file()),
     }
 }

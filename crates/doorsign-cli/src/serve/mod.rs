@@ -40,7 +40,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         .as_deref()
         .map(|source| robots_source::load_known(source, &arguments.network))
         .transpose()?;
-    let draft = first.map_or(FIRST_DRAFT.into(), |robots| api::text_of(&robots.file));
+    let draft = first.map_or(FIRST_DRAFT.into(), |robots| api::text_of(robots.file()));
     let page = Html(html::render(
         html::TESTER,
         &serde_json::json!({ "robots": draft }),

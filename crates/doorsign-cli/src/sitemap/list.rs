@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use doorsign::sitemap::{Entry, Fault, Item, Reader, Scope};
 use doorsign_crawl::Source;
-use doorsign_crawl::sitemaps::{Step, Trouble, Walk};
+use doorsign_crawl::sitemaps::{SkipReason, Step, Walk};
 use doorsign_gate::{Error, Url};
 
 use crate::Outcome;
@@ -110,14 +110,14 @@ impl Listing {
                 Step::Url(entry) => self.entry(&entry, "url")?,
                 Step::Sitemap(_) => {}
                 Step::Fault(fault) => self.fault(&fault),
-                Step::Skipped(url, Trouble::Fetch(Error::Local(cause))) => {
+                Step::Skipped(url, SkipReason::Fetch(Error::Local(cause))) => {
                     self.outcome = Outcome::Incomplete;
                     self.notes
                         .tell(output::error, format_args!("cannot ask for {url}: {cause}"));
                 }
                 Step::Skipped(url, trouble) => {
-                    failed |= !matches!(trouble, Trouble::Repeated);
-                    let cause = if let Trouble::Fetch(error) = &trouble {
+                    failed |= !matches!(trouble, SkipReason::Repeated);
+                    let cause = if let SkipReason::Fetch(error) = &trouble {
                         Network::advice(error)
                     } else {
                         trouble.to_string()

@@ -2,10 +2,15 @@
 
 use std::cell::OnceCell;
 
+use doorsign::assess::{Assessment, SiteRules, SiteSigns};
 use doorsign::date::Timestamp;
-use doorsign::page::{Directive, Permissions, Source};
-use doorsign::{Agent, Rules, Verdict};
-use doorsign_gate::{Answer, Error, MOST_ROBOTS_REDIRECTS, Robots, Url};
+use doorsign::page::{Directive, PageSigns, Permission, SignSource};
+use doorsign::urls::{
+    MAX_REDIRECTS, MAX_ROBOTS_REDIRECTS, are_same_url, comparable, redirect_chain,
+};
+use doorsign::usage::Signal;
+use doorsign::{Agent, MediaType, RobotsOutcome, Verdict};
+use doorsign_gate::Error;
 use foldhash::HashMap;
 use rusqlite::Row;
 
@@ -31,8 +36,8 @@ pub enum Standing {
 
 pub(super) struct Site {
     pub root: String,
-    pub robots: Robots,
-    pub rules: Rules,
+    pub robots_txt: RobotsOutcome,
+    pub rules: SiteRules,
 }
 
 pub(super) struct Entry {
@@ -54,7 +59,7 @@ pub(super) struct Facts {
     pub is_html: bool,
     pub signs: Signs,
     pub directives: Vec<Directive>,
-    pub permissions: Permissions,
+    pub assessment: Assessment,
 }
 
 pub(super) struct Inventory<'a> {
@@ -68,13 +73,13 @@ pub(super) struct Inventory<'a> {
 
 impl<'a> Inventory<'a> {
     pub fn read(store: &Store, judge: &'a Agent) -> Result<Self, CrawlError> {
-        let sites: Vec<Option<Site>> = store.select(
+        let sites: Vec<Site> = store.select(
             "SELECT root, robots_status, robots_error, robots_txt FROM sites WHERE coalesce(robots_status, robots_error) IS NOT NULL",
             |row| read_site(row, judge),
         )?;
         let mut inventory = Self {
             judge,
-            sites: sites.into_iter().flatten().collect(),
+            sites,
             urls: Vec::new(),
             has_sitemap: false,
             incomplete: None,
@@ -119,12 +124,12 @@ impl<'a> Inventory<'a> {
             .position(|site| url.starts_with(&site.root));
         let page = serde_json::from_str(text(8)?)
             .ok()
-            .map(|signs| self.facts(signs, text(9).unwrap_or_default()));
+            .map(|signs| self.facts(&url, site, signs, text(9).unwrap_or_default()));
         let standing = match (text(2)?, &page) {
-            _ if site.is_some_and(|site| !self.sites[site].allows(&url)) => Standing::Blocked,
+            _ if site.is_some_and(|site| !self.sites[site].rules.allows(&url)) => Standing::Blocked,
             ("failed", _) => Standing::Broken,
             ("redirected", _) => Standing::Redirect,
-            (_, Some(page)) if page.permissions.index => Standing::Indexable,
+            (_, Some(page)) if page.assessment.may_index() => Standing::Indexable,
             (_, Some(_)) => Standing::Noindex,
             _ => Standing::Unseen,
         };
@@ -154,25 +159,35 @@ impl<'a> Inventory<'a> {
         })
     }
 
-    fn facts(&self, signs: Signs, media_type: &str) -> Box<Facts> {
+    fn facts(&self, url: &str, site: Option<usize>, signs: Signs, media_type: &str) -> Box<Facts> {
         let parse = |(place, agent, text): &(String, Option<String>, String)| {
             Directive::parse_all(
                 text,
                 agent.as_deref(),
                 if place == "header" {
-                    Source::Header
+                    SignSource::Header
                 } else {
-                    Source::Markup
+                    SignSource::Markup
                 },
             )
         };
         let directives: Vec<Directive> = signs.directives.iter().flat_map(parse).collect();
-        let permissions = Permissions::of(&directives, self.judge, Some(Timestamp::now()));
+        let mut signals = Vec::new();
+        for (what, allowed, source) in &signs.usage {
+            if let Ok(what) = what.parse() {
+                signals.push(Signal::new(what, *allowed, source.clone()));
+            }
+        }
+        let page_signs = PageSigns::restored(directives, signals);
+        let rules = match site {
+            Some(site) => &self.sites[site].rules,
+            None => &SiteSigns::default().for_robot(self.judge),
+        };
         Box::new(Facts {
-            is_html: media_type.is_empty() || media_type.contains("html"),
+            is_html: MediaType::parse(media_type).is_none_or(|kind| kind.is_html()),
+            assessment: rules.assess(url, Some(&page_signs), Some(Timestamp::now())),
+            directives: page_signs.directives,
             signs,
-            directives,
-            permissions,
         })
     }
 
@@ -191,14 +206,15 @@ impl<'a> Inventory<'a> {
                 .urls
                 .get(from)
                 .and_then(|entry| entry.page.as_ref())
-                .is_none_or(|page| page.permissions.follow);
+                .is_none_or(|page| page.assessment.may_follow());
             for (column, kind) in [(1, usize::from(!may_follow)), (2, 1)] {
                 for id in serde_json::from_str::<Vec<usize>>(row.get_ref(column)?.as_str()?)
                     .unwrap_or_default()
                 {
-                    for to in
-                        std::iter::successors(id.checked_sub(1), |&hop| *onward.get(hop)?).take(12)
-                    {
+                    let Some(linked) = id.checked_sub(1) else {
+                        continue;
+                    };
+                    for to in redirect_chain(linked, MAX_REDIRECTS + 1, |&hop| *onward.get(hop)?) {
                         let Some((linked, first, last)) = counts
                             .get_mut(to)
                             .filter(|(.., last)| *last != from && to != from)
@@ -255,16 +271,18 @@ impl<'a> Inventory<'a> {
         let by_url = self.by_url.get_or_init(|| {
             self.urls
                 .iter()
-                .map(|entry| (entry.url.clone(), entry.position))
+                .map(|entry| (comparable(&entry.url).into_owned(), entry.position))
                 .collect()
         });
-        by_url.get(url).map(|&position| &self.urls[position])
+        by_url
+            .get(&*comparable(url))
+            .map(|&position| &self.urls[position])
     }
 
     /// Why robots.txt forbids the robot a URL, if it is on one of the crawl's sites and does.
     pub fn ban(&self, url: &str) -> Option<Verdict> {
         let site = self.sites.iter().find(|site| url.starts_with(&site.root))?;
-        (!site.allows(url)).then(|| site.robots.check_with(&site.rules, url))
+        (!site.rules.allows(url)).then(|| site.rules.check(url))
     }
 
     /// What is wrong with a URL that ought to be a page, in words that follow its name.
@@ -277,7 +295,7 @@ impl<'a> Inventory<'a> {
                     .unwrap_or_default()
             ),
             (Standing::Noindex, Some(page)) => {
-                format!("may not be indexed ({})", page.noindex_reason(self.judge))
+                format!("may not be indexed ({})", page.noindex_reason())
             }
             (Standing::Redirect, _) => format!("redirects {}", entry.reason),
             _ => format!("is broken ({})", entry.reason),
@@ -285,56 +303,31 @@ impl<'a> Inventory<'a> {
     }
 }
 
-fn read_site(row: &Row, judge: &Agent) -> rusqlite::Result<Option<Site>> {
-    let (root, error): (String, Option<String>) = (row.get(0)?, row.get(2)?);
-    let answer = row.get::<_, Option<u16>>(1)?.map_or_else(
-        || Answer::Failed(stored_failure(error.unwrap_or_default())),
-        Answer::Status,
-    );
+fn read_site(row: &Row, judge: &Agent) -> rusqlite::Result<Site> {
+    let status: Option<u16> = row.get(1)?;
+    let error: Option<String> = row.get(2)?;
     let body = row.get_ref(3)?.as_blob_or_null()?.unwrap_or_default();
-    let robots = Url::parse(&format!("{root}robots.txt"))
-        .ok()
-        .map(|url| Robots::local(url, answer, body, judge));
-    Ok(robots.map(|robots| Site {
-        root,
-        rules: robots.rules.clone(),
-        robots,
-    }))
-}
-
-/// The database keeps a failure as its message. Only a sixth redirect means something else to some robots.
-fn stored_failure(message: String) -> Error {
-    let too_many_redirects = Error::TooManyRedirects(MOST_ROBOTS_REDIRECTS);
-    if message == too_many_redirects.to_string() {
-        too_many_redirects
-    } else {
-        Error::Network(message)
-    }
-}
-
-impl Site {
-    fn allows(&self, url: &str) -> bool {
-        self.allows_for(&self.rules, url)
-    }
-
-    pub fn allows_for(&self, rules: &Rules, url: &str) -> bool {
-        self.robots
-            .blanket_reason(rules.dialect())
-            .map_or_else(|| rules.allows(url), |reason| reason.allows())
-    }
+    // The database keeps a failure as its message. Only a sixth redirect means something else to some robots.
+    let too_many_redirects = Error::TooManyRedirects(MAX_ROBOTS_REDIRECTS).to_string();
+    let robots_txt = match status {
+        Some(status) => RobotsOutcome::of_response(status, body),
+        None if error == Some(too_many_redirects) => RobotsOutcome::TooManyRedirects,
+        None => RobotsOutcome::NoAnswer,
+    };
+    let rules = SiteSigns::new(robots_txt.clone()).for_robot(judge);
+    Ok(Site {
+        root: row.get(0)?,
+        robots_txt,
+        rules,
+    })
 }
 
 impl Facts {
-    pub fn noindex_reason(&self, judge: &Agent) -> String {
-        let forbids = |directive: &&Directive| {
-            !Permissions::of([*directive], judge, Some(Timestamp::now())).index
-        };
-        self.permissions
-            .reasons
-            .iter()
-            .find(forbids)
-            .map(Directive::to_string)
-            .unwrap_or_default()
+    pub fn noindex_reason(&self) -> String {
+        let permissions = self.assessment.permissions.as_ref();
+        let reason = permissions
+            .and_then(|permissions| permissions.reasons_against(Permission::Index).next());
+        reason.map(Directive::to_string).unwrap_or_default()
     }
 }
 
@@ -347,6 +340,6 @@ impl Entry {
             .canonicals
             .first()
             .map(String::as_str)
-            .filter(|canonical| *canonical != self.url)
+            .filter(|canonical| !are_same_url(canonical, &self.url))
     }
 }

@@ -73,7 +73,7 @@ impl AuditCrawl {
     ) -> Result<Self, CrawlError> {
         options.guess_sitemap = true;
         if let Source::Folder(folder) = &source {
-            let rules = folder.robots.file.rules(judge);
+            let rules = folder.robots.signs().for_robot(judge);
             options.ignore_robots = true;
             seeds.extend(
                 folder
@@ -168,7 +168,7 @@ impl Finding {
             url: url.to_owned(),
             line: None,
             message,
-            help: lint.mend.to_owned(),
+            help: lint.remedy.to_owned(),
         }
     }
 }

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use doorsign::Agent;
+use doorsign::assess::{SiteRules, SiteSigns};
 use serde::Serialize;
 
 use super::inventory::{Entry, Inventory};
@@ -68,7 +69,7 @@ pub(super) fn of(inventory: &Inventory) -> (Section, Grid) {
             inventory
                 .sites
                 .iter()
-                .map(|site| site.robots.file.rules(&Agent::new(name)))
+                .map(|site| SiteSigns::new(site.robots_txt.clone()).for_robot(&Agent::new(name)))
                 .collect()
         })
         .collect();
@@ -77,7 +78,7 @@ pub(super) fn of(inventory: &Inventory) -> (Section, Grid) {
             let allows = |entry: &Entry| {
                 entry
                     .site
-                    .is_some_and(|site| inventory.sites[site].allows_for(&rules[site], &entry.url))
+                    .is_some_and(|site| SiteRules::allows(&rules[site], &entry.url))
             };
             urls.iter().filter(|(_, entry)| allows(entry)).count()
         };

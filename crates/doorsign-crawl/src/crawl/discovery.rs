@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use doorsign::page::{Page, ResourceKind};
 use doorsign::sitemap::Entry;
-use doorsign_gate::{Answer, Error, Robots, Url, parse_url};
-use url::Position::{AfterPort, BeforeHost};
+use doorsign::urls::{origin, without_credentials, without_fragment};
+use doorsign_gate::{Error, Robots, Url, parse_url};
+use url::Position::AfterPort;
 
 use super::frontier::{Hold, State};
 use super::scheduler::Scheduler;
@@ -16,12 +17,8 @@ use crate::store::Write;
 use crate::{Event, FoundBy, Source};
 
 /// Credentials in a URL would be stored and printed, and a fragment is never sent.
-pub(super) fn tidy(mut url: Url) -> Url {
-    url.set_fragment(None);
-    if !url.username().is_empty() || url.password().is_some() {
-        let _ = (url.set_username(""), url.set_password(None));
-    }
-    url
+pub(super) fn tidy(url: Url) -> Url {
+    without_credentials(without_fragment(url))
 }
 
 impl Scheduler {
@@ -35,19 +32,12 @@ impl Scheduler {
         }
     }
 
-    fn origin(url: &Url) -> String {
-        [url.scheme(), "://", &url[BeforeHost..AfterPort]].concat()
-    }
-
     pub fn add_site(&mut self, url: &Url) -> usize {
-        *self
-            .site_positions
-            .entry(Self::origin(url))
-            .or_insert_with(|| {
-                self.sites
-                    .push(Site::new(url.join("/").unwrap_or_else(|_| url.clone())));
-                self.sites.len() - 1
-            })
+        *self.site_positions.entry(origin(url)).or_insert_with(|| {
+            self.sites
+                .push(Site::new(url.join("/").unwrap_or_else(|_| url.clone())));
+            self.sites.len() - 1
+        })
     }
 
     /// `None` for a URL outside the crawl.
@@ -133,7 +123,7 @@ impl Scheduler {
                     let folder = url.path().split('/').nth(1).unwrap_or_default();
                     self.note(format!(
                         "{}/{folder} looks like a trap ({kind}), so its links are no longer followed",
-                        Self::origin(&url)
+                        origin(&url)
                     ));
                 }
             }
@@ -257,18 +247,17 @@ impl Scheduler {
         {
             return;
         }
-        (site.clean_params, site.robots) = (robots.file.clean_params(), Some(robots.clone()));
+        (site.clean_params, site.robots) = (robots.file().clean_params(), Some(robots.clone()));
         let (root, is_seeded) = (site.root.clone(), site.is_seeded);
         if !robots.has_failed_locally() {
-            self.summary.has_connected |=
-                !matches!(robots.answer, Answer::Failed(Error::Network(_)));
+            self.summary.has_connected |= !matches!(robots.status, Err(Error::Network(_)));
             self.writes
                 .push(Write::Robots(root.clone(), robots.clone()));
         }
         if let Some(failure) = robots.failure() {
-            self.note(format!("{}: {failure}", Self::origin(&root)));
+            self.note(format!("{}: {failure}", origin(&root)));
         }
-        if let Some(host) = robots.file.host().filter(|host| {
+        if let Some(host) = robots.file().host().filter(|host| {
             !root
                 .as_str()
                 .contains(&format!("/{}", host.trim_start_matches("https://")))
@@ -279,7 +268,7 @@ impl Scheduler {
             ));
         }
         for url in robots
-            .file
+            .file()
             .visits()
             .iter()
             .filter(|_| is_seeded)

@@ -9,7 +9,7 @@ use super::site::Sitemaps;
 use crate::FoundBy;
 use crate::route::Route;
 use crate::store::{Memory, Write};
-use crate::twins::are_twins;
+use doorsign::urls::are_same_site;
 
 impl Scheduler {
     /// Resumes if anything is left to do, and otherwise starts a new round over all that is known.
@@ -22,7 +22,7 @@ impl Scheduler {
             .iter()
             .for_each(|url| _ = self.add_site(url));
         for stored in &memory.sites {
-            if stored.is_seeded && seeds.iter().any(|seed| are_twins(seed, &stored.root)) {
+            if stored.is_seeded && seeds.iter().any(|seed| are_same_site(seed, &stored.root)) {
                 self.seed_site(&stored.root);
             }
             if let Some(position) = self.site_of(&stored.root) {

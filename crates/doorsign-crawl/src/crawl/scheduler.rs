@@ -183,7 +183,7 @@ impl Scheduler {
             }
             Message::Answered(position, id, answer, robots) => {
                 self.sites[position].under_way -= 1;
-                let has_delay = robots.rules.crawl_delay().is_some();
+                let has_delay = robots.rules.robots_txt().crawl_delay().is_some();
                 self.adopt_robots(position, robots);
                 if has_delay || matches!(answer, Answer::Status(429 | 503)) {
                     self.remember_pause(position);
@@ -302,6 +302,7 @@ impl Scheduler {
         let is_paced = !ignore_robots
             && !robots
                 .rules
+                .robots_txt()
                 .records()
                 .interval_at(Timestamp::now().as_second() as u64)
                 .is_zero();

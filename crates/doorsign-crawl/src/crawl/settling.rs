@@ -13,8 +13,8 @@ use super::visit::{Answer, Read};
 use crate::revisit::Earlier;
 use crate::route::{Id, Route};
 use crate::store::{Content, Write};
-use crate::twins::are_twins;
 use crate::{FoundBy, Outcome, Source, Visit};
+use doorsign::urls::are_same_site;
 
 const MOST_HOPS: u8 = 10;
 const MOST_RETRIES: u8 = 3;
@@ -45,6 +45,7 @@ impl Scheduler {
             depth,
             found_by: by,
             found_on: on,
+            assessment: None,
             permissions,
             page,
             body,
@@ -105,7 +106,11 @@ impl Scheduler {
         }
         let fresh = |earlier: &Earlier| {
             Some((
-                earlier.is_fresh(&text, &robots.rules, Timestamp::now().as_second())?,
+                earlier.is_fresh(
+                    &text,
+                    robots.rules.robots_txt(),
+                    Timestamp::now().as_second(),
+                )?,
                 stored_permissions(earlier),
             ))
         };
@@ -118,7 +123,7 @@ impl Scheduler {
             return None;
         }
         parse_url(&text)
-            .map_err(|error| self.settle_error(id, &error))
+            .map_err(|error| self.settle_error(id, &error.into()))
             .ok()
     }
 
@@ -139,9 +144,7 @@ impl Scheduler {
             Error::Disallowed(_) => (Outcome::Disallowed, "robots-txt", Content::Gone),
             Error::Unreachable(_) => (Outcome::Disallowed, "robots-txt-unreachable", Content::Kept),
             Error::PrivateAddress(_) => (Outcome::Skipped, "private-address", Content::Kept),
-            Error::UrlTooLong | Error::InvalidUrl(_) => {
-                (Outcome::Skipped, "invalid-url", Content::Kept)
-            }
+            Error::InvalidUrl(_) => (Outcome::Skipped, "invalid-url", Content::Kept),
             Error::Timeout(_) => (Outcome::Failed, "timeout", Content::Kept),
             Error::Redirect(_) | Error::TooManyRedirects(_) => {
                 (Outcome::Failed, "bad-redirect", Content::Gone)
@@ -266,7 +269,7 @@ impl Scheduler {
             .robots
             .as_ref()
             .filter(|_| !self.options.ignore_robots);
-        let delay = robots.and_then(|robots| robots.rules.crawl_delay());
+        let delay = robots.and_then(|robots| robots.rules.robots_txt().crawl_delay());
         let delay = delay
             .filter(|delay| delay.as_secs() >= 1)
             .map(|delay| delay + Duration::from_secs(1));
@@ -307,7 +310,7 @@ impl Scheduler {
         };
         let is_from_seed = known.route.depth == 0 && self.sites[position].is_seeded;
         if is_from_seed
-            && are_twins(&target, &self.sites[position].root)
+            && are_same_site(&target, &self.sites[position].root)
             && self.site_of(&target).is_none()
         {
             // The old origin's robots.txt most likely redirects too, and names the same sitemaps.
@@ -351,25 +354,19 @@ impl Scheduler {
         Read {
             status,
             page,
-            permissions,
+            assessment,
             mut row,
             body,
         }: Read,
     ) -> (u16, Visit, Content) {
-        if let Some(refresh) = page
-            .refresh
-            .as_ref()
-            .filter(|refresh| refresh.seconds == 0 && refresh.url != page.url)
-        {
-            return (
-                status,
-                self.redirect(position, id, refresh.url.clone(), "refresh"),
-                Content::Gone,
-            );
+        if let Some(target) = page.instant_redirect() {
+            let visit = self.redirect(position, id, target.clone(), "refresh");
+            return (status, visit, Content::Gone);
         }
+        let permissions = Box::new(assessment.permissions.clone().expect("the page was read"));
         let ignore_nofollow = self.options.ignore_robots && self.sites[position].is_seeded;
         row.links = self.discover_links(id, &page, permissions.follow, ignore_nofollow);
-        let canonical = page.canonical().filter(|canonical| **canonical != page.url);
+        let canonical = page.other_canonical();
         row.canonical = canonical.and_then(|canonical| self.frontier.find(canonical.as_str()));
         let code = match (permissions.index, canonical, permissions.follow) {
             (false, ..) => "noindex",
@@ -392,6 +389,7 @@ impl Scheduler {
             status,
             Visit {
                 permissions: Some(permissions),
+                assessment: Some(assessment),
                 page: Some(page),
                 body,
                 ..visit

@@ -4,13 +4,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use doorsign::sitemap::Entry;
-use doorsign_gate::{Answer, Robots, Url};
+use doorsign_gate::{Robots, Url};
 use doorsign_lint::Finding;
 use tokio::sync::mpsc;
 
 use crate::Source;
 use crate::route::Id;
-use crate::sitemaps::{Linting, Step, Trouble, Walk};
+use crate::sitemaps::{Linting, SkipReason, Step, Walk};
 
 /// When to ask again for a robots.txt that could not be read. Each is just past the gate's own back-off.
 const ROBOTS_RETRIES: [Duration; 2] = [Duration::from_millis(2100), Duration::from_millis(4100)];
@@ -39,10 +39,8 @@ pub(super) async fn open(
     }
     let mut robots = source.robots(&root).await;
     for pause in ROBOTS_RETRIES {
-        let may_pass = !matches!(
-            robots.answer,
-            Answer::Refused(_) | Answer::Failed(doorsign_gate::Error::LongWait(_))
-        );
+        let may_pass = !matches!(robots.outcome, doorsign::RobotsOutcome::PrivateAddress)
+            && !matches!(robots.status, Err(doorsign_gate::Error::LongWait(_)));
         if let Some(failure) = robots.failure().filter(|_| may_pass) {
             let _ = out
                 .send(Message::Note(format!("{root}: {failure}; asking again")))
@@ -91,7 +89,7 @@ pub(super) async fn read_sitemaps(
         let note = match &step {
             // A site that never promised a sitemap is not at fault for having none.
             // Nothing was learnt of this file, so it gets no finding, and the next run reads the sitemaps again.
-            Step::Skipped(url, Trouble::Fetch(doorsign_gate::Error::Local(cause))) => {
+            Step::Skipped(url, SkipReason::Fetch(doorsign_gate::Error::Local(cause))) => {
                 let _ = out
                     .send(Message::LocalFailure(format!(
                         "cannot ask for {url}: {cause}"
@@ -104,7 +102,10 @@ pub(super) async fn read_sitemaps(
             }
             Step::Skipped(_, trouble)
                 if guessed
-                    && !matches!(trouble, Trouble::Fetch(doorsign_gate::Error::LongWait(_))) =>
+                    && !matches!(
+                        trouble,
+                        SkipReason::Fetch(doorsign_gate::Error::LongWait(_))
+                    ) =>
             {
                 return drop(
                     out.send(Message::SitemapsRead(position, Vec::new(), false))
@@ -128,8 +129,10 @@ pub(super) async fn read_sitemaps(
             }
             Step::Fault(fault) => fault.kind.is_fatal().then(|| format!("{sitemap}, {fault}")),
             Step::Skipped(url, trouble) => {
-                is_cut_short |=
-                    matches!(trouble, Trouble::Fetch(doorsign_gate::Error::LongWait(_)));
+                is_cut_short |= matches!(
+                    trouble,
+                    SkipReason::Fetch(doorsign_gate::Error::LongWait(_))
+                );
                 Some(format!("the sitemap {url} is skipped: {trouble}"))
             }
         };

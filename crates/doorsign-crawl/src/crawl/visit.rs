@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use doorsign::MediaType;
+use doorsign::assess::Assessment;
 use doorsign::date::Timestamp;
-use doorsign::page::{MAX_PAGE_BYTES, Page, Parts, Permissions};
+use doorsign::page::{MAX_PAGE_BYTES, Page, Parts};
 use doorsign_gate::{Error, Robots, Url};
 
 use crate::Source;
@@ -32,7 +34,7 @@ pub(super) enum Answer {
 pub(super) struct Read {
     pub status: u16,
     pub page: Box<Page>,
-    pub permissions: Box<Permissions>,
+    pub assessment: Box<Assessment>,
     pub row: PageRow,
     pub body: Option<Vec<u8>>,
 }
@@ -44,14 +46,8 @@ fn header<'a>(headers: &'a [(String, String)], name: &str) -> Option<&'a str> {
         .map(|(_, value)| &**value)
 }
 
-fn media_type(headers: &[(String, String)]) -> Option<String> {
-    Some(
-        header(headers, "content-type")?
-            .split([';', ','])
-            .next()?
-            .trim()
-            .to_ascii_lowercase(),
-    )
+fn media_type(headers: &[(String, String)]) -> Option<MediaType> {
+    MediaType::parse(header(headers, "content-type")?)
 }
 
 impl Job {
@@ -69,7 +65,7 @@ impl Job {
         ) = (&fetched, self.earlier.take())
         {
             // A server may leave X-Robots-Tag out of a 304, so its absence proves nothing.
-            let outer = outer_directives(&self.page(headers, b"", source));
+            let outer = outer_directives(&self.page(headers, b""), &self.robots.rules);
             let in_robots_txt = |directives: &str| directives.contains("robots.txt");
             let is_silent = header(headers, "x-robots-tag").is_none()
                 && in_robots_txt(&outer) == in_robots_txt(&earlier.outer_directives);
@@ -90,7 +86,7 @@ impl Job {
                 fetched @ Fetched {
                     status: 200..300, ..
                 },
-            ) => Answer::Page(Box::new(self.read(fetched, source))),
+            ) => Answer::Page(Box::new(self.read(fetched))),
             Ok(fetched) => Answer::Status(fetched.status),
         };
         (answer, self.robots)
@@ -101,10 +97,7 @@ impl Job {
             (earlier.etag.as_deref(), earlier.last_modified.as_deref())
         });
         let is_text = |headers: &[_]| {
-            matches!(
-                media_type(headers).as_deref(),
-                None | Some("" | "text/html" | "application/xhtml+xml" | "text/plain")
-            )
+            media_type(headers).is_none_or(|kind| kind.is_html() || kind.is_plain_text())
         };
         let ask = Ask {
             ignore_robots: self.ignore_robots,
@@ -118,15 +111,9 @@ impl Job {
             .await
     }
 
-    fn page(&self, headers: &[(String, String)], body: &[u8], source: &Source) -> Page {
-        let mut page = Page::read(
-            &self.url,
-            headers.iter().map(|(name, value)| (name, value)),
-            body,
-            self.parts,
-        );
-        page.add_robots_txt(&self.robots.rules, source.agent());
-        page
+    fn page(&self, headers: &[(String, String)], body: &[u8]) -> Page {
+        let headers = headers.iter().map(|(name, value)| (name, value));
+        Page::read(&self.url, headers, body, self.parts)
     }
 
     fn read(
@@ -137,25 +124,27 @@ impl Job {
             body,
             ..
         }: Fetched,
-        source: &Source,
     ) -> Read {
-        let (mut page, now) = (self.page(&headers, &body, source), Timestamp::now());
+        let (mut page, now) = (self.page(&headers, &body), Timestamp::now());
         if !page.is_html && self.parts.text {
             page.set_plain_text(&body);
         }
-        let permissions = page.permissions(source.agent(), Some(now));
+        let assessment = self
+            .robots
+            .rules
+            .assess(self.url.as_str(), Some(&page.signs), Some(now));
         let [etag, last_modified] =
             ["etag", "last-modified"].map(|name| header(&headers, name).map(str::to_owned));
         let row = PageRow {
             etag,
             last_modified,
-            media_type: media_type(&headers),
-            ..PageRow::of(&page, source.agent(), now)
+            media_type: media_type(&headers).map(|kind| kind.as_str().to_owned()),
+            ..PageRow::of(&page, &self.robots.rules, now)
         };
         Read {
             status,
             page: Box::new(page),
-            permissions: Box::new(permissions),
+            assessment: Box::new(assessment),
             row,
             body: self.keep_body.then_some(body),
         }

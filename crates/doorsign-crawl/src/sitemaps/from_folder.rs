@@ -48,13 +48,12 @@ impl Folder {
         let mut candidates = Vec::new();
         for (url, file) in &pages {
             let body = read_limited(file, MAX_PAGE_BYTES)?;
-            let mut page = Page::read(
+            let page = Page::read(
                 url,
                 [("Content-Type", media_type(file))],
                 &body,
                 Parts::DIRECTIVES,
             );
-            page.add_robots_txt(&self.robots.rules, &self.agent);
             // A page may prefer another spelling of its own address, such as /about for about.html.
             let own_canonical = page
                 .canonical()
@@ -92,10 +91,14 @@ impl Folder {
     }
 
     fn exclusion_by_signs(&self, page: &Page, address: &Url) -> Option<Exclusion> {
-        if self.robots.admit(address.as_str()).is_err() {
+        let assessment =
+            self.robots
+                .rules
+                .assess(address.as_str(), Some(&page.signs), Some(Timestamp::now()));
+        if !assessment.may_fetch() {
             return Some(Exclusion::Disallowed);
         }
-        if !page.permissions(&self.agent, Some(Timestamp::now())).index {
+        if !assessment.may_index() {
             return Some(Exclusion::Noindex);
         }
         let redirects = page

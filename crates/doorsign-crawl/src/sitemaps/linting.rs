@@ -4,10 +4,10 @@ use doorsign::Agent;
 use doorsign::date::Timestamp;
 use doorsign::sitemap::Item;
 use doorsign_gate::header::CONTENT_TYPE;
-use doorsign_gate::{Answer, Robots, Url};
+use doorsign_gate::{Robots, Url};
 use doorsign_lint::{Finding, Options, SitemapContext, SitemapLinter, lint_served};
 
-use super::{Step, Trouble};
+use super::{SkipReason, Step};
 use crate::Source;
 
 /// The finding on how a robots.txt was served, if there is one.
@@ -15,11 +15,9 @@ pub fn lint_served_robots(robots: &Robots, options: &Options) -> Option<Finding>
     let kind = robots.exchanges.last().map_or(Some("text/plain"), |last| {
         last.headers.get(CONTENT_TYPE)?.to_str().ok()
     });
-    match &robots.answer {
-        Answer::Status(status) => lint_served(Ok((*status, kind)), options),
-        Answer::Failed(error) | Answer::Refused(error) => {
-            lint_served(Err(error.to_string()), options)
-        }
+    match &robots.status {
+        Ok(status) => lint_served(Ok((*status, kind)), options),
+        Err(error) => lint_served(Err(error.to_string()), options),
     }
 }
 
@@ -51,14 +49,14 @@ impl Linting {
                         source
                             .robots(&url)
                             .await
-                            .file
+                            .file()
                             .rules(&Agent::new("Googlebot")),
                     );
                 }
                 (context.scope, context.now) = (Some((*scope).clone()), Some(Timestamp::now()));
                 self.open = Some((url, depth, SitemapLinter::new(context)));
             }
-            (Step::Skipped(_, Trouble::Repeated), _) => {}
+            (Step::Skipped(_, SkipReason::Repeated), _) => {}
             (Step::Skipped(url, trouble), _) => {
                 let mut linter = SitemapLinter::new(SitemapContext::default());
                 linter.add_unreachable(&trouble.to_string());

@@ -8,5 +8,5 @@ mod write;
 
 pub use from_folder::Exclusion;
 pub use linting::{Linting, lint_served_robots};
-pub use walk::{Step, Trouble, Walk, is_sites_own};
+pub use walk::{SkipReason, Step, Walk};
 pub use write::{SitemapSet, Written};

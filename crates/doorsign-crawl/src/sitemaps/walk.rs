@@ -5,6 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use doorsign::sitemap::{Entry, Fault, Item, Reader, Scope};
+use doorsign::urls::is_site_address;
 use doorsign_gate::{Error, Url, parse_url};
 
 use crate::Source;
@@ -16,7 +17,7 @@ const MOST_SITEMAPS: usize = 500_000;
 /// Why a sitemap was not read.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub enum Trouble {
+pub enum SkipReason {
     /// The gate refused it, or the request failed.
     Fetch(Error),
     /// The server answered with this status.
@@ -29,7 +30,7 @@ pub enum Trouble {
     TooMany,
 }
 
-impl fmt::Display for Trouble {
+impl fmt::Display for SkipReason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Fetch(error) => error.fmt(f),
@@ -60,7 +61,7 @@ pub enum Step {
     /// Something wrong in the file.
     Fault(Fault),
     /// A sitemap that is not read.
-    Skipped(Url, Trouble),
+    Skipped(Url, SkipReason),
 }
 
 struct Pending {
@@ -106,10 +107,10 @@ impl Walk {
             .exchanges
             .last()
             .map(|last| &last.url)
-            .filter(|home| crate::twins::are_twins(home, site));
+            .filter(|home| doorsign::urls::are_same_site(home, site));
         let scope = Arc::new(Scope::of_site(home.unwrap_or(site)));
         for url in robots
-            .file
+            .file()
             .sitemaps()
             .iter()
             .filter_map(|named| parse_url(robots.url.join(named).ok()?.as_str()).ok())
@@ -125,7 +126,7 @@ impl Walk {
 
     /// Adds a sitemap or, for a site's own address, those that its robots.txt names, or else /sitemap.xml.
     pub async fn add(&mut self, url: &Url) {
-        let is_site = is_sites_own(url);
+        let is_site = is_site_address(url);
         if !is_site || !self.add_named(url).await {
             let url = url
                 .join("/sitemap.xml")
@@ -142,9 +143,9 @@ impl Walk {
 
     fn enqueue(&mut self, pending: Pending) -> Option<Step> {
         let trouble = match () {
-            () if self.seen.contains(&pending.url) => Trouble::Repeated,
-            () if pending.depth > DEEPEST_INDEX => Trouble::TooDeep,
-            () if self.seen.len() >= MOST_SITEMAPS => Trouble::TooMany,
+            () if self.seen.contains(&pending.url) => SkipReason::Repeated,
+            () if pending.depth > DEEPEST_INDEX => SkipReason::TooDeep,
+            () if self.seen.len() >= MOST_SITEMAPS => SkipReason::TooMany,
             () => {
                 self.seen.insert(pending.url.clone());
                 self.queue.push_back(pending);
@@ -195,11 +196,13 @@ impl Walk {
         }
         let (url, body) = match fetched {
             Ok((url, 200..300, _)) if url != pending.url && !self.seen.insert(url.clone()) => {
-                return Some(Step::Skipped(url, Trouble::Repeated));
+                return Some(Step::Skipped(url, SkipReason::Repeated));
             }
             Ok((url, 200..300, body)) => (url, body),
-            Ok((_, status, _)) => return Some(Step::Skipped(pending.url, Trouble::Status(status))),
-            Err(error) => return Some(Step::Skipped(pending.url, Trouble::Fetch(error))),
+            Ok((_, status, _)) => {
+                return Some(Step::Skipped(pending.url, SkipReason::Status(status)));
+            }
+            Err(error) => return Some(Step::Skipped(pending.url, SkipReason::Fetch(error))),
         };
 
         let scope = match &pending.scope {
@@ -209,7 +212,7 @@ impl Walk {
                     .source
                     .robots(&url)
                     .await
-                    .file
+                    .file()
                     .sitemaps()
                     .contains(&url.to_string());
                 named.then(|| Arc::new(Scope::of_site(&url)))
@@ -229,9 +232,4 @@ impl Walk {
         self.open = Some((pending, Reader::new(body, Some(url))));
         Some(step)
     }
-}
-
-/// Whether an address stands for its site: the root, or its robots.txt.
-pub fn is_sites_own(url: &Url) -> bool {
-    matches!(url.path(), "/" | "/robots.txt") && url.query().is_none()
 }

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use doorsign::Agent;
+use doorsign::assess::SiteRules;
 use doorsign::date::{Date, Timestamp};
-use doorsign::page::{Directive, Page, ResourceKind, Source};
+use doorsign::page::{Directive, Page, ResourceKind, SignSource};
 use doorsign::sitemap::ChangeFrequency;
-use doorsign::usage::Usage;
 use doorsign_gate::{Robots, Url};
 use doorsign_lint::Finding;
 use serde::{Deserialize, Serialize};
@@ -77,11 +76,14 @@ pub(crate) struct Signs {
     pub usage: Vec<(String, bool, String)>,
 }
 
-pub(crate) fn outer_directives(page: &Page) -> String {
+pub(crate) fn outer_directives(page: &Page, rules: &SiteRules) -> String {
+    let noindex = rules.noindex(page.url.as_str());
     let outer = page
+        .signs
         .directives
         .iter()
-        .filter(|directive| directive.source != Source::Markup);
+        .chain(&noindex)
+        .filter(|directive| directive.source != SignSource::Markup);
     outer
         .map(Directive::to_string)
         .collect::<Vec<_>>()
@@ -89,9 +91,9 @@ pub(crate) fn outer_directives(page: &Page) -> String {
 }
 
 impl PageRow {
-    pub fn of(page: &Page, agent: &Agent, now: Timestamp) -> Self {
+    pub fn of(page: &Page, rules: &SiteRules, now: Timestamp) -> Self {
         let directive = |directive: &Directive| {
-            let place = [(Source::Header, "header"), (Source::Markup, "meta")]
+            let place = [(SignSource::Header, "header"), (SignSource::Markup, "meta")]
                 .into_iter()
                 .find(|(source, _)| *source == directive.source)?;
             Some((
@@ -106,10 +108,9 @@ impl PageRow {
                 ResourceKind::StyleSheet | ResourceKind::Script
             )
         });
-        let mut usage = Usage::default();
-        page.add_usage(agent, &mut usage);
+        let usage = page.signs.usage(rules.agent());
         let signs = Signs {
-            directives: page.directives.iter().filter_map(directive).collect(),
+            directives: page.signs.directives.iter().filter_map(directive).collect(),
             canonicals: page
                 .canonicals
                 .iter()
@@ -135,7 +136,7 @@ impl PageRow {
         let signs = serde_json::to_string(&signs).expect("plain data");
         Self {
             fetched_at: now.as_second(),
-            outer_directives: outer_directives(page),
+            outer_directives: outer_directives(page, rules),
             signs,
             ..Self::default()
         }

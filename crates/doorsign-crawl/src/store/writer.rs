@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use doorsign::date::Timestamp;
-use doorsign_gate::{Answer, Url};
+use doorsign_gate::Url;
 use doorsign_lint::Finding;
 use rusqlite::{Connection, Params, Result, params};
 use tokio::sync::mpsc;
@@ -117,11 +117,11 @@ impl Writer<'_> {
             Write::Seeded(root) => self.site(root, "is_seeded = 1", &[]),
             Write::Paused(root, until) => self.site(root, "paused_until = max(paused_until, ?)", &[until]),
             Write::Robots(root, robots) => {
-                let (status, error) = match &robots.answer {
-                    Answer::Status(status) => (Some(*status), None),
-                    Answer::Failed(error) | Answer::Refused(error) => (None, Some(error.to_string())),
+                let (status, error) = match &robots.status {
+                    Ok(status) => (Some(*status), None),
+                    Err(error) => (None, Some(error.to_string())),
                 };
-                self.site(root, "robots_status = ?, robots_error = ?, robots_txt = ?", &[&status, &error, &robots.file.body()])?;
+                self.site(root, "robots_status = ?, robots_error = ?, robots_txt = ?", &[&status, &error, &robots.file().body()])?;
                 self.run("DELETE FROM findings WHERE url = ?", [robots.url.as_str()])?;
                 self.findings(root, &robots.url, lint_served_robots(robots, &Default::default()).as_slice())
             }

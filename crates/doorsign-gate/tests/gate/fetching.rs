@@ -107,7 +107,9 @@ async fn google_takes_a_sixth_redirect_for_a_404_but_our_requests_stay_out() {
     let robots = gate.robots(&url(&server, "/")).await;
     let about = |name| {
         robots
-            .check_with(&robots.file.rules(&Agent::new(name)), "/a")
+            .signs()
+            .for_robot(&Agent::new(name))
+            .check("/a")
             .reason
     };
     assert_eq!(

@@ -7,6 +7,8 @@ mod purpose;
 mod robot;
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
 pub use catalogue::Catalogue;
 pub use choice::expand;
@@ -25,9 +27,9 @@ use crate::Dialect;
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Agent {
-    name: String,
+    name: Arc<str>,
     dialect: Dialect,
-    robot: Option<Box<Robot>>,
+    robot: Option<Arc<Robot>>,
     /// A dialect was named, so the robot's habits in reading robots.txt do not apply.
     plain: bool,
     /// A bit for the low six bits of each byte that can start a value which names this robot.
@@ -64,9 +66,9 @@ impl Agent {
             .as_ref()
             .map_or(Dialect::Standard, |robot| robot.dialect);
         let mut agent = Self {
-            name: name.to_owned(),
+            name: name.into(),
             dialect,
-            robot: robot.map(Box::new),
+            robot: robot.map(Arc::new),
             plain: false,
             initials: 0,
         };
@@ -128,12 +130,10 @@ impl Agent {
     pub fn names(&self) -> impl Iterator<Item = &str> {
         let fallback = self.habits().map_or(&[][..], |robot| &robot.fallback);
         // Names are counted in the bits of a word.
-        (self.name != "*")
-            .then_some(&self.name)
-            .into_iter()
-            .chain(fallback)
+        let own = Some(&*self.name).filter(|&name| name != "*");
+        own.into_iter()
+            .chain(fallback.iter().map(String::as_str))
             .take(16)
-            .map(String::as_str)
     }
 
     /// What the catalogue knows of it.
@@ -160,6 +160,12 @@ impl Agent {
     #[inline]
     pub(crate) fn may_start_name(&self, byte: u8) -> bool {
         self.initials >> (byte & 63) & 1 != 0
+    }
+}
+
+impl Hash for Agent {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.name.hash(state);
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::Agent;
 use crate::agent::Catalogue;
 use crate::date::{Date, Timestamp};
-use crate::records::parse_period;
+use crate::records::{Noindex, parse_period};
 
 /// What a directive asks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,7 +72,7 @@ pub enum ImagePreview {
 
 /// Where a directive or a link was found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Source {
+pub enum SignSource {
     /// A response header.
     Header,
     /// An element of the page.
@@ -92,15 +92,28 @@ pub struct Directive {
     /// The robot that it is for, if not all.
     pub agent: Option<String>,
     /// Where it was found.
-    pub source: Source,
+    pub source: SignSource,
 }
 
 impl Directive {
     /// Reads the content of a meta tag or a header, for all robots or for one.
-    pub fn parse_all(text: &str, agent: Option<&str>, source: Source) -> Vec<Self> {
+    pub fn parse_all(text: &str, agent: Option<&str>, source: SignSource) -> Vec<Self> {
         let mut directives = Vec::new();
         parse_list(text, agent, source, &mut directives);
         directives
+    }
+
+    /// robots.txt's Noindex, as a directive for the robot whose group has it.
+    pub(crate) fn of_noindex_record(record: &Noindex, agent: &Agent) -> Self {
+        Self {
+            rule: Rule::NoIndex,
+            text: format!(
+                "Noindex: {}",
+                String::from_utf8_lossy(record.pattern.text())
+            ),
+            agent: Some(agent.name().to_owned()),
+            source: SignSource::RobotsTxt(record.line),
+        }
     }
 
     /// Whether it is for all robots, for this one, or for one of the same operator that this one falls back to.
@@ -133,8 +146,8 @@ impl Directive {
     /// Whether the catalogue says that the robot pays it no heed.
     pub fn is_ignored_by(&self, agent: &Agent) -> bool {
         agent.robot().is_some_and(|robot| match self.source {
-            Source::RobotsTxt(_) => robot.ignores_record(crate::robots::Key::Noindex),
-            Source::Header if robot.ignores("x-robots-tag") => true,
+            SignSource::RobotsTxt(_) => robot.ignores_record(crate::robots::Key::Noindex),
+            SignSource::Header if robot.ignores("x-robots-tag") => true,
             _ => robot.ignores(&self.text) || robot.ignores_default && self.agent.is_none(),
         })
     }
@@ -143,10 +156,12 @@ impl Directive {
 impl fmt::Display for Directive {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.source, &self.agent) {
-            (Source::RobotsTxt(line), _) => write!(f, "robots.txt line {line}"),
-            (Source::Markup, agent) => write!(f, "meta {}", agent.as_deref().unwrap_or("robots")),
-            (Source::Header, Some(agent)) => write!(f, "X-Robots-Tag for {agent}"),
-            (Source::Header, None) => f.write_str("X-Robots-Tag"),
+            (SignSource::RobotsTxt(line), _) => write!(f, "robots.txt line {line}"),
+            (SignSource::Markup, agent) => {
+                write!(f, "meta {}", agent.as_deref().unwrap_or("robots"))
+            }
+            (SignSource::Header, Some(agent)) => write!(f, "X-Robots-Tag for {agent}"),
+            (SignSource::Header, None) => f.write_str("X-Robots-Tag"),
         }?;
         write!(f, ": {}", self.text)
     }
@@ -247,7 +262,7 @@ fn argument(text: &str, read: fn(&str) -> Option<Rule>) -> (usize, Rule) {
 pub(super) fn parse_list<'a>(
     mut rest: &'a str,
     mut agent: Option<&'a str>,
-    source: Source,
+    source: SignSource,
     out: &mut Vec<Directive>,
 ) {
     // No honest page comes near this, and it bounds the memory that a hostile one can take.
@@ -268,7 +283,9 @@ pub(super) fn parse_list<'a>(
                 (rest.len() - after.len() + length, rule)
             }
             (Some(after), None)
-                if source == Source::Header && is_known(first_word(after)) && !is_known(word) =>
+                if source == SignSource::Header
+                    && is_known(first_word(after))
+                    && !is_known(word) =>
             {
                 (agent, rest) = (
                     Some(word).filter(|name| !["*", "", "robots"].contains(name)),

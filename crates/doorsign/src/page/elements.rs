@@ -3,7 +3,7 @@
 use encoding_rs::{Encoding, UTF_8};
 use html5gum::State;
 
-use super::directive::{Rule, Source, parse_list};
+use super::directive::{Rule, SignSource, parse_list};
 use super::links::{Qualifiers, Relation, ResourceKind};
 use super::text::push_collapsed;
 use super::tokenizer::{Tag, Visitor, tokenize};
@@ -45,7 +45,7 @@ pub(super) fn read(
         .unwrap_or_else(|| page.url.clone());
     relations
         .into_iter()
-        .for_each(|(relation, href)| page.add_relation(relation, &href, Source::Markup));
+        .for_each(|(relation, href)| page.add_relation(relation, &href, SignSource::Markup));
     page.refresh = page.refresh.take().or_else(|| {
         refreshes
             .iter()
@@ -282,24 +282,26 @@ impl Reader<'_> {
         if equivalent == "refresh" && self.state.noscripts == 0 {
             self.state.refreshes.push(content.to_owned());
         }
-        let directives = &mut self.page.directives;
+        let directives = &mut self.page.signs.directives;
         match name.as_str() {
-            "robots" => parse_list(content, None, Source::Markup, directives),
+            "robots" => parse_list(content, None, SignSource::Markup, directives),
             "revisit-after" => parse_list(
                 &format!("{name}: {content}"),
                 None,
-                Source::Markup,
+                SignSource::Markup,
                 directives,
             ),
             "description" if self.page.description.is_none() => {
                 push_collapsed(self.page.description.insert(String::new()), content.trim())
             }
-            "tdm-reservation" | "tdm-policy" => self.page.add_tdm(1, &name, content),
+            "tdm-reservation" | "tdm-policy" => {
+                self.page.signs.tdm_meta_tag.read_field(&name, content)
+            }
             "" | "description" | "keywords" | "viewport" | "author" | "generator" => {}
             // Any other name may be a robot's, if what follows is a directive.
             _ if !name.contains(':') => {
                 let before = directives.len();
-                parse_list(content, Some(&name), Source::Markup, directives);
+                parse_list(content, Some(&name), SignSource::Markup, directives);
                 if directives[before..]
                     .iter()
                     .all(|directive| directive.rule == Rule::Unknown)

@@ -2,9 +2,11 @@
 
 use encoding_rs::Encoding;
 
-use super::directive::{Source, parse_list};
+use super::directive::{SignSource, parse_list};
 use super::links::Relation;
 use super::{Page, Refresh};
+use crate::MediaType;
+use crate::usage::Signal;
 
 /// The charset that a Content-Type names.
 pub(super) fn charset(content_type: &str) -> Option<&'static Encoding> {
@@ -39,37 +41,30 @@ impl Page {
     pub(super) fn add_header(&mut self, name: &str, value: &str) -> Option<&'static Encoding> {
         match name.to_ascii_lowercase().as_str() {
             "content-type" => {
-                let media_type = value
-                    .split([';', ','])
-                    .next()
-                    .unwrap_or("")
-                    .trim()
-                    .to_ascii_lowercase();
-                self.is_html = matches!(
-                    media_type.as_str(),
-                    "" | "text/html" | "application/xhtml+xml"
-                );
-                self.is_xml =
-                    (!media_type.is_empty()).then(|| media_type == "application/xhtml+xml");
+                let media_type = MediaType::parse(value);
+                self.is_html = media_type.as_ref().is_none_or(MediaType::is_html);
+                self.is_xml = media_type.as_ref().map(MediaType::is_xhtml);
                 return charset(value);
             }
-            "x-robots-tag" => parse_list(value, None, Source::Header, &mut self.directives),
+            "x-robots-tag" => {
+                parse_list(value, None, SignSource::Header, &mut self.signs.directives)
+            }
             "robots-tag" => {
                 for (agent, rules) in value.split(',').filter_map(|member| member.split_once(';')) {
                     parse_list(
                         rules,
                         Some(agent.trim()).filter(|&name| name != "*"),
-                        Source::Header,
-                        &mut self.directives,
+                        SignSource::Header,
+                        &mut self.signs.directives,
                     );
                 }
             }
             "link" => split_outside(value, ',').for_each(|link| self.add_header_link(link)),
             "refresh" if self.refresh.is_none() => self.refresh = Refresh::parse(value, self),
             "content-usage" | "content-signal" => {
-                self.usage_headers.push((name.to_owned(), value.to_owned()))
+                self.signs.signals.extend(Signal::of_header(name, value))
             }
-            other => self.add_tdm(0, other, value),
+            other => self.signs.tdm_header.read_field(other, value),
         }
         None
     }
@@ -92,7 +87,7 @@ impl Page {
         // With an anchor, the link speaks of some other resource.
         if parameter("anchor").is_none() {
             Relation::all(parameter, true)
-                .for_each(|relation| self.add_relation(relation, target, Source::Header));
+                .for_each(|relation| self.add_relation(relation, target, SignSource::Header));
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use url::Url;
 
-use super::{Page, Source};
+use super::{Page, SignSource};
 
 /// The `rel` values that ask robots not to follow a link.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -76,7 +76,7 @@ pub struct Canonical {
     /// The address.
     pub url: Url,
     /// Where it was found.
-    pub source: Source,
+    pub source: SignSource,
 }
 
 /// A version of a page for another language or region.
@@ -145,14 +145,14 @@ impl Relation {
 }
 
 impl Page {
-    pub(super) fn add_relation(&mut self, relation: Relation, reference: &str, source: Source) {
+    pub(super) fn add_relation(&mut self, relation: Relation, reference: &str, source: SignSource) {
         let Some(url) = self.resolve(reference) else {
             return;
         };
         match relation {
             Relation::Canonical => self.canonicals.push(Canonical { url, source }),
             Relation::Alternate(hreflang) => self.alternates.push(Alternate { hreflang, url }),
-            Relation::License => self.licenses.push(url),
+            Relation::License => self.signs.licenses.push(url.into()),
             Relation::Loads(kind) => self.resources.push(Resource { kind, url }),
         }
     }

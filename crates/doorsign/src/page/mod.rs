@@ -2,13 +2,15 @@
 //!
 //! ```
 //! use doorsign::Agent;
+//! use doorsign::assess::SiteSigns;
 //! use doorsign::page::{Page, Parts, Url};
 //!
 //! let url = Url::parse("https://example.com/shop/").unwrap();
 //! let html = r#"<meta name="robots" content="noindex"><a href="hats">Hats</a> <a href="/ad" rel="sponsored">Ad</a>"#;
 //! let page = Page::read(&url, [("X-Robots-Tag", "examplebot: noarchive")], html.as_bytes(), Parts::LINKS);
 //!
-//! let may = page.permissions(&Agent::new("ExampleBot"), None);
+//! let site = SiteSigns::default().for_robot(&Agent::new("ExampleBot"));
+//! let may = site.assess(url.as_str(), Some(&page.signs), None).permissions.unwrap();
 //! assert!(!may.index && may.follow && !may.archive);
 //! assert_eq!(may.reasons[0].to_string(), "X-Robots-Tag for examplebot: noarchive");
 //! assert_eq!(page.followable_links(&may), [url.join("hats").unwrap()]);
@@ -20,21 +22,22 @@ mod headers;
 mod links;
 mod permissions;
 mod refresh;
+mod signs;
 mod text;
 mod tokenizer;
 
 use std::borrow::Cow;
 
-pub use directive::{Directive, ImagePreview, Rule, Source};
+pub use directive::{Directive, ImagePreview, Rule, SignSource};
 use encoding_rs::{Encoding, UTF_8};
 pub use links::{Alternate, Canonical, Link, Qualifiers, Resource, ResourceKind};
-pub use permissions::Permissions;
+pub use permissions::{Permission, Permissions};
 pub use refresh::Refresh;
+pub use signs::PageSigns;
 pub use text::Text;
 pub use url::Url;
 
-use crate::usage::Usage;
-use crate::{Agent, Rules};
+use crate::urls::are_same_url;
 
 /// Only this many bytes of a page are read.
 pub const MAX_PAGE_BYTES: usize = 16 << 20;
@@ -82,8 +85,8 @@ pub struct Page {
     pub is_html: bool,
     /// The body was longer than [`MAX_PAGE_BYTES`].
     pub cut: bool,
-    /// Every directive for any robot, headers first.
-    pub directives: Vec<Directive>,
+    /// What it says about indexing and use.
+    pub signs: PageSigns,
     /// Every canonical address that counts: those in a Link header, then those in the head.
     pub canonicals: Vec<Canonical>,
     /// Its versions in other languages.
@@ -102,10 +105,6 @@ pub struct Page {
     is_xml: Option<bool>,
     links: links::Links,
     encoding: &'static Encoding,
-    licenses: Vec<Url>,
-    usage_headers: Vec<(String, String)>,
-    /// TDMRep's reservation and policy, from the headers and then from meta tags.
-    tdm: [(Option<bool>, Option<String>); 2],
 }
 
 impl Page {
@@ -154,7 +153,7 @@ impl Page {
             base: url.clone(),
             is_html: true,
             cut: false,
-            directives: Vec::new(),
+            signs: PageSigns::default(),
             canonicals: Vec::new(),
             alternates: Vec::new(),
             refresh: None,
@@ -165,39 +164,28 @@ impl Page {
             is_xml: None,
             links: links::Links::default(),
             encoding: UTF_8,
-            licenses: Vec::new(),
-            usage_headers: Vec::new(),
-            tdm: Default::default(),
         }
-    }
-
-    /// Adds robots.txt's Noindex, if one covers the page, as a directive for the robot whose rules these are.
-    pub fn add_robots_txt(&mut self, rules: &Rules, agent: &Agent) {
-        self.directives
-            .extend(
-                rules
-                    .records()
-                    .noindex(self.url.as_str())
-                    .map(|record| Directive {
-                        rule: Rule::NoIndex,
-                        text: format!(
-                            "Noindex: {}",
-                            String::from_utf8_lossy(record.pattern.text())
-                        ),
-                        agent: Some(agent.name().to_owned()),
-                        source: Source::RobotsTxt(record.line),
-                    }),
-            );
-    }
-
-    /// What a robot may do with the page. Without `now`, `unavailable_after` is reported but not applied.
-    pub fn permissions(&self, agent: &Agent, now: Option<crate::date::Timestamp>) -> Permissions {
-        Permissions::of(&self.directives, agent, now)
     }
 
     /// The canonical address. Where several differ, the first.
     pub fn canonical(&self) -> Option<&Url> {
         self.canonicals.first().map(|canonical| &canonical.url)
+    }
+
+    /// The canonical address, if it is that of another page.
+    pub fn other_canonical(&self) -> Option<&Url> {
+        self.canonical()
+            .filter(|canonical| !are_same_url(canonical.as_str(), self.url.as_str()))
+    }
+
+    /// Where the page sends its visitor at once with a refresh, which search engines take for a redirect.
+    pub fn instant_redirect(&self) -> Option<&Url> {
+        let refresh = self
+            .refresh
+            .as_ref()
+            .filter(|refresh| refresh.seconds == 0)?;
+        let is_reload = are_same_url(refresh.url.as_str(), self.url.as_str());
+        (!is_reload).then_some(&refresh.url)
     }
 
     /// Reads a `text/plain` body as the page's text, in the charset of its header.
@@ -236,36 +224,5 @@ impl Page {
         open.filter_map(|link| self.resolve(link.href))
             .filter(|url| seen.insert(url.clone()))
             .collect()
-    }
-
-    /// Adds the page's own AI-use signals for a robot to those of robots.txt and the TDMRep file.
-    pub fn add_usage(&self, agent: &Agent, usage: &mut Usage) {
-        self.usage_headers
-            .iter()
-            .for_each(|(name, value)| usage.add_header(name, value));
-        let refusals = self
-            .directives
-            .iter()
-            .filter(|directive| matches!(directive.rule, Rule::NoAi | Rule::NoImageAi));
-        for directive in refusals.filter(|directive| directive.binds(agent)) {
-            usage.add([None, None, Some(false)], || directive.to_string());
-        }
-        for ((reserved, policy), place) in self.tdm.iter().zip(["header", "meta tag"]) {
-            reserved
-                .iter()
-                .for_each(|&reserved| usage.reserve(reserved, policy.as_deref(), place));
-        }
-        usage.add_licenses(self.licenses.iter().map(Url::to_string));
-    }
-
-    /// `place` is 0 for a header and 1 for a meta tag. `name` is in lower case.
-    fn add_tdm(&mut self, place: usize, name: &str, value: &str) {
-        match (name, value.trim()) {
-            ("tdm-reservation", value @ ("0" | "1")) => {
-                self.tdm[place].0 = self.tdm[place].0.max(Some(value == "1"))
-            }
-            ("tdm-policy", policy) => self.tdm[place].1 = Some(policy.to_owned()),
-            _ => {}
-        }
     }
 }

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use super::directive::{Directive, ImagePreview, Rule};
-use crate::Agent;
 use crate::date::Timestamp;
 
 /// What a robot may do with a page. Restrictions add up: no directive lifts another.
@@ -36,6 +35,36 @@ pub struct Permissions {
     pub revisit_after: Option<Duration>,
     /// The directives that had an effect.
     pub reasons: Vec<Directive>,
+    /// The moment for which `unavailable_after` was applied.
+    judged_at: Option<Timestamp>,
+}
+
+/// One of the main [`Permissions`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Permission {
+    /// Listing the page in results.
+    Index,
+    /// Following its links.
+    Follow,
+    /// Showing a stored copy.
+    Archive,
+    /// Showing an excerpt.
+    Snippet,
+}
+
+impl Permission {
+    /// All four.
+    pub const ALL: [Self; 4] = [Self::Index, Self::Follow, Self::Archive, Self::Snippet];
+
+    /// Its name in reports.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Index => "index",
+            Self::Follow => "follow",
+            Self::Archive => "archive",
+            Self::Snippet => "snippet",
+        }
+    }
 }
 
 impl Default for Permissions {
@@ -54,6 +83,7 @@ impl Default for Permissions {
             unavailable_after: None,
             revisit_after: None,
             reasons: Vec::new(),
+            judged_at: None,
         }
     }
 }
@@ -63,17 +93,34 @@ fn tighten<T: Ord + Copy>(limit: &mut Option<T>, value: T) {
 }
 
 impl Permissions {
-    /// Adds up those of the directives that bind the robot.
-    pub fn of<'a>(
+    /// Whether one of the main permissions is given.
+    pub fn allows(&self, permission: Permission) -> bool {
+        match permission {
+            Permission::Index => self.index,
+            Permission::Follow => self.follow,
+            Permission::Archive => self.archive,
+            Permission::Snippet => self.snippet,
+        }
+    }
+
+    /// The directives that withhold a permission.
+    pub fn reasons_against(&self, permission: Permission) -> impl Iterator<Item = &Directive> {
+        let withholds = move |directive: &&Directive| {
+            !Self::of([*directive], self.judged_at).allows(permission)
+        };
+        self.reasons.iter().filter(withholds)
+    }
+
+    /// Adds up the directives that bind one robot.
+    pub(crate) fn of<'a>(
         directives: impl IntoIterator<Item = &'a Directive>,
-        agent: &Agent,
         now: Option<Timestamp>,
     ) -> Self {
-        let mut may = Self::default();
-        for directive in directives
-            .into_iter()
-            .filter(|directive| directive.binds(agent))
-        {
+        let mut may = Self {
+            judged_at: now,
+            ..Self::default()
+        };
+        for directive in directives {
             match directive.rule {
                 Rule::NoIndex => may.index = false,
                 Rule::NoFollow => may.follow = false,

@@ -15,6 +15,7 @@ use super::{GOOGLE_FILE_BYTES, MAX_FILE_BYTES, Reason};
 /// assert!(!allows("1996".parse().unwrap())); // the first match wins
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(into = "&str"))]
 pub enum Dialect {
     /// RFC 9309, with repairs for lines that break its grammar.
     #[default]
@@ -170,19 +171,6 @@ impl Dialect {
         }
     }
 
-    /// What a sixth redirect on the way to robots.txt means. Google takes it for a 404.
-    ///
-    /// ```
-    /// assert_eq!(doorsign::Dialect::Google.access_after_too_many_redirects(), doorsign::robots::Access::Open);
-    /// ```
-    pub fn access_after_too_many_redirects(self) -> Access {
-        if self == Self::Google {
-            Access::Open
-        } else {
-            Access::Unreachable
-        }
-    }
-
     /// Whether the first matching rule decides, rather than the longest.
     ///
     /// ```
@@ -205,6 +193,12 @@ impl Dialect {
     pub(crate) fn reading(self) -> &'static Reading {
         static READINGS: [Reading; 4] = [STANDARD, GOOGLE, DRAFT_1996, ORIGINAL_1994];
         &READINGS[self as usize]
+    }
+}
+
+impl From<Dialect> for &'static str {
+    fn from(dialect: Dialect) -> Self {
+        dialect.name()
     }
 }
 

@@ -1,5 +1,7 @@
 //! Brings the percent-escapes of patterns and URLs to one form.
 
+use std::borrow::Cow;
+
 use super::dialect::Escapes;
 use crate::window::{self, Window, below, equal};
 
@@ -132,4 +134,19 @@ pub(super) fn is_settled(url: &[u8], escapes: Escapes) -> bool {
         }
         true
     })
+}
+
+/// A URL's path and query with their escapes in the form of the `standard` dialect.
+pub(crate) fn normalise_escapes(text: &str) -> Cow<'_, str> {
+    if text.bytes().all(|byte| PLAIN[usize::from(byte)]) {
+        return Cow::Borrowed(text);
+    }
+    let mut normalised = Vec::with_capacity(text.len());
+    normalise(
+        text.as_bytes(),
+        Escapes::Normalise,
+        Side::Url,
+        &mut normalised,
+    );
+    Cow::Owned(String::from_utf8(normalised).expect("every byte that is not ASCII was escaped"))
 }

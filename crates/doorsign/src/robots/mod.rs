@@ -7,6 +7,7 @@ mod escape;
 mod grouping;
 mod index;
 mod key;
+mod outcome;
 mod pattern;
 mod rule_set;
 mod rules;
@@ -20,7 +21,9 @@ mod verdict;
 
 pub use dialect::{Access, Dialect, UnknownDialect};
 pub use document::{Group, Record, RobotsTxt};
+pub(crate) use escape::normalise_escapes;
 pub use key::Key;
+pub use outcome::RobotsOutcome;
 pub use pattern::Pattern;
 pub use rules::{Rule, Rules};
 pub use scanner::Repairs;

@@ -13,6 +13,7 @@ use super::dialect::Dialect;
 /// assert_eq!(verdict.to_string(), "line 2: Disallow: /a (in the group for *)");
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Verdict {
     /// Whether the robot may fetch the URL.
@@ -85,6 +86,7 @@ impl fmt::Display for Verdict {
 /// assert_eq!(rules.group(), GroupKind::Fallback);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(into = "&str"))]
 pub enum GroupKind {
     /// Those that name it.
     Named,
@@ -119,6 +121,7 @@ impl GroupKind {
 /// assert_eq!(Rules::parse("", &Agent::new("ExampleBot")).check("/a").reason, Reason::NoGroup);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(into = "&str"))]
 #[non_exhaustive]
 pub enum Reason {
     /// An Allow rule.
@@ -210,5 +213,17 @@ impl Reason {
 impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.describe().2)
+    }
+}
+
+impl From<GroupKind> for &'static str {
+    fn from(group: GroupKind) -> Self {
+        group.name()
+    }
+}
+
+impl From<Reason> for &'static str {
+    fn from(reason: Reason) -> Self {
+        reason.name()
     }
 }

@@ -25,6 +25,7 @@ pub(crate) use statement::Statement;
 pub use tdm_file::TdmFile;
 
 use crate::Rules;
+#[cfg(feature = "page")]
 use crate::robots::Key;
 
 /// A use of content.
@@ -71,6 +72,41 @@ pub struct Signal {
     pub source: String,
 }
 
+impl Signal {
+    /// A signal that was read earlier, or by other means.
+    pub fn new(what: Use, allowed: bool, source: String) -> Self {
+        Self {
+            what,
+            allowed,
+            source,
+        }
+    }
+
+    /// What a Content-Usage or Content-Signal response header says. Any other header says nothing.
+    #[cfg(feature = "page")]
+    pub(crate) fn of_header(name: &str, value: &str) -> Vec<Self> {
+        let keys = [Key::ContentUsage, Key::ContentSignal];
+        let Some(key) = keys
+            .into_iter()
+            .find(|key| name.eq_ignore_ascii_case(key.name()))
+        else {
+            return Vec::new();
+        };
+        let statement = statement::parse(key, value).unwrap_or_default();
+        Self::of_statement(statement, &format!("header {}: {value}", key.name()))
+    }
+
+    fn of_statement(statement: Statement, source: &str) -> Vec<Self> {
+        let mut signals = Vec::new();
+        for (what, answer) in Use::ALL.into_iter().zip(statement) {
+            if let Some(allowed) = answer {
+                signals.push(Self::new(what, allowed, source.to_owned()));
+            }
+        }
+        signals
+    }
+}
+
 /// Everything that is said about the use of one URL.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Usage {
@@ -86,44 +122,24 @@ impl Usage {
     pub fn of_rules(rules: &Rules, url: &str) -> Self {
         let mut usage = Self::default();
         for record in UsageRecord::governing(rules, url) {
-            usage.add(record.statement, || {
-                format!(
-                    "robots.txt line {}: {}: {}",
-                    record.line,
-                    record.key.name(),
-                    record.text
-                )
-            });
+            let source = format!(
+                "robots.txt line {}: {}: {}",
+                record.line,
+                record.key.name(),
+                record.text
+            );
+            usage.add_signals(Signal::of_statement(record.statement, &source));
         }
         usage
     }
 
-    pub(crate) fn add(&mut self, statement: Statement, source: impl Fn() -> String) {
-        let stated = Use::ALL
-            .into_iter()
-            .zip(statement)
-            .filter_map(|(what, allowed)| Some((what, allowed?)));
-        self.signals.extend(stated.map(|(what, allowed)| Signal {
-            what,
-            allowed,
-            source: source(),
-        }));
-    }
-
-    /// Takes in a Content-Usage or Content-Signal response header, and passes over any other.
-    pub fn add_header(&mut self, name: &str, value: &str) {
-        for key in [Key::ContentUsage, Key::ContentSignal]
-            .into_iter()
-            .filter(|key| name.eq_ignore_ascii_case(key.name()))
-        {
-            self.add(statement::parse(key, value).unwrap_or_default(), || {
-                format!("header {}: {value}", key.name())
-            });
-        }
+    pub(crate) fn add_signals(&mut self, signals: impl IntoIterator<Item = Signal>) {
+        self.signals.extend(signals);
     }
 
     /// Takes in a TDMRep reservation, in place of any earlier one. Reserved rights mean no AI training.
-    pub fn reserve(&mut self, reserved: bool, policy: Option<&str>, place: &str) {
+    #[cfg(feature = "page")]
+    pub(crate) fn reserve(&mut self, reserved: bool, policy: Option<&str>, place: &str) {
         let source = format!("{place}: tdm-reservation {}", u8::from(reserved));
         self.reservation = Some(Signal {
             what: Use::AiTraining,
@@ -137,7 +153,8 @@ impl Usage {
     }
 
     /// Takes in the addresses of RSL licences.
-    pub fn add_licenses(&mut self, urls: impl IntoIterator<Item = String>) {
+    #[cfg(feature = "page")]
+    pub(crate) fn add_licenses(&mut self, urls: impl IntoIterator<Item = String>) {
         self.licenses.extend(urls);
         self.licenses.sort();
         self.licenses.dedup();
@@ -158,6 +175,13 @@ impl Usage {
     /// Yes, no, or `None` for unstated.
     pub fn allows(&self, what: Use) -> Option<bool> {
         self.deciding(what).map(|signal| signal.allowed)
+    }
+
+    /// The first signal that refuses one of these uses.
+    pub fn refusal(&self, uses: &[Use]) -> Option<&Signal> {
+        uses.iter()
+            .filter_map(|&what| self.deciding(what))
+            .find(|signal| !signal.allowed)
     }
 
     /// The addresses of RSL licences. doorsign does not read them.

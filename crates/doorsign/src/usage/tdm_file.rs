@@ -9,10 +9,10 @@ use crate::robots::Pattern;
 /// A site's TDMRep file. The first entry that matches a URL counts.
 ///
 /// ```
-/// use doorsign::usage::{TdmFile, Usage, Use};
+/// use doorsign::usage::{TdmFile, Use};
 /// let file = TdmFile::parse(br#"[{"location": "/art/", "tdm-reservation": 1}]"#).unwrap();
-/// let mut usage = Usage::default();
-/// file.apply("https://example.com/art/1.png", &mut usage);
+/// let site = doorsign::assess::SiteSigns::default().with_tdm_file(file);
+/// let usage = site.for_robot(&doorsign::Agent::unnamed()).usage("https://example.com/art/1.png");
 /// assert_eq!(usage.allows(Use::AiTraining), Some(false));
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -70,7 +70,7 @@ impl TdmFile {
     }
 
     /// Adds what the file says of a URL. Do this before adding the page's own signals, which override it.
-    pub fn apply(&self, url: &str, usage: &mut Usage) {
+    pub(crate) fn apply(&self, url: &str, usage: &mut Usage) {
         if let Some((_, Some(reserved), policy)) =
             self.0.iter().find(|(location, ..)| location.matches(url))
         {

@@ -96,7 +96,9 @@ pub(super) fn open_trap(inventory: &Inventory, entry: &Entry) -> Option<String> 
 /// The crawl's first URL, where that leads, or a home page.
 fn is_entrance(inventory: &Inventory, entry: &Entry) -> bool {
     let mut from_seed =
-        std::iter::successors(Some(0), |&hop| inventory.urls.get(hop)?.leads_to).take(12);
+        doorsign::urls::redirect_chain(0, doorsign::urls::MAX_REDIRECTS + 1, |&hop| {
+            inventory.urls.get(hop)?.leads_to
+        });
     from_seed.any(|position| position == entry.position)
         || inventory.sites.iter().any(|site| site.root == entry.url)
 }

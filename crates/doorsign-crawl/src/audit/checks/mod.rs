@@ -67,7 +67,7 @@ pub(super) fn lint_findings(
         }))
     })?;
     let linted = inventory.sites.iter().flat_map(|site| {
-        lint_robots(site.robots.file.body(), &Options::default())
+        lint_robots(site.robots_txt.file().body(), &Options::default())
             .into_iter()
             .map(|found| {
                 let doorsign_lint::Finding {
@@ -81,7 +81,7 @@ pub(super) fn lint_findings(
                 Finding {
                     severity,
                     code,
-                    url: site.robots.url.to_string(),
+                    url: format!("{}robots.txt", site.root),
                     line: Some(place.line),
                     message,
                     help,

@@ -1,7 +1,6 @@
 //! A page's own signs, against robots.txt and one another.
 
 use doorsign::page::{Directive, Rule};
-use doorsign::usage::Usage;
 use doorsign_lint::{Lint, Severity};
 
 use crate::audit::inventory::{Entry, Inventory, Standing};
@@ -18,10 +17,10 @@ pub(super) fn hidden_noindex(inventory: &Inventory, entry: &Entry) -> Option<Str
     let page = entry
         .page
         .as_ref()
-        .filter(|page| entry.standing == Standing::Blocked && !page.permissions.index)?;
+        .filter(|page| entry.standing == Standing::Blocked && !page.assessment.may_index())?;
     Some(format!(
         "robots never see its {}, because it {}",
-        page.noindex_reason(inventory.judge),
+        page.noindex_reason(),
         inventory.trouble(entry)
     ))
 }
@@ -176,26 +175,18 @@ pub(super) static AI_SIGNAL_CONFLICT: Lint = Lint::new(
     "make the signals agree; until then, the no counts",
 );
 
-pub(super) fn ai_signal_conflict(inventory: &Inventory, entry: &Entry) -> Option<String> {
-    let (page, rules) = (entry.page.as_ref()?, &inventory.sites[entry.site?].rules);
-    let in_robots_txt = Usage::of_rules(rules, &entry.url);
-    let on_page = page
-        .signs
-        .usage
-        .iter()
-        .map(|(what, allowed, source)| (&**what, *allowed, source));
-    let signals: Vec<_> = in_robots_txt
+pub(super) fn ai_signal_conflict(_: &Inventory, entry: &Entry) -> Option<String> {
+    let usage = &entry.page.as_ref()?.assessment.usage;
+    usage
         .signals()
-        .map(|signal| (signal.what.name(), signal.allowed, &signal.source))
-        .chain(on_page)
-        .collect();
-    signals
-        .iter()
-        .filter(|(_, allowed, _)| *allowed)
-        .find_map(|(what, _, yes)| {
-            let (.., no) = signals
-                .iter()
-                .find(|(other, allowed, _)| other == what && !allowed)?;
-            Some(format!("for {what}, {yes} says yes, but {no} says no"))
+        .filter(|signal| signal.allowed)
+        .find_map(|yes| {
+            let no = usage.refusal(&[yes.what])?;
+            Some(format!(
+                "for {}, {} says yes, but {} says no",
+                yes.what.name(),
+                yes.source,
+                no.source
+            ))
         })
 }
