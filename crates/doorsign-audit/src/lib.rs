@@ -1,0 +1,1 @@
+//! Checks a whole site for contradictions between its signs, links and sitemaps.
