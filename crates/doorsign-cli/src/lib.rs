@@ -10,6 +10,7 @@ mod filter;
 mod generate;
 mod html;
 mod lint;
+mod logging;
 mod logs;
 mod manual;
 mod merge;
@@ -35,6 +36,9 @@ use clap::{Parser, Subcommand};
     Exit status: 0 fine; 1 something was denied, found or differs; 2 could not run;\n141 the reader of a verdict left before the end."
 )]
 struct Arguments {
+    /// Log each request, wait and cache decision to standard error. Twice logs more
+    #[arg(long, short, global = true, action = clap::ArgAction::Count)]
+    verbose: u8,
     #[command(subcommand)]
     command: Command,
 }
@@ -48,7 +52,7 @@ enum Command {
     /// List a sitemap's URLs, or write a sitemap
     #[command(subcommand)]
     Sitemap(sitemap::Command),
-    /// Find what a robots.txt or a sitemap gets wrong, and mend it
+    /// Find what a robots.txt or a sitemap gets wrong, and fix it
     Lint(lint::Arguments),
     /// Prove that two robots.txt files mean the same, or show URLs on which they differ
     Diff(diff::Arguments),
@@ -78,17 +82,50 @@ enum Command {
     Man(manual::Man),
 }
 
-/// What a shell reports of a program that SIGPIPE ended.
+impl Command {
+    fn run(&self) -> anyhow::Result<Outcome> {
+        match self {
+            Self::Check(arguments) => check::run(arguments),
+            Self::Page(arguments) => page::run(arguments),
+            Self::Sitemap(command) => sitemap::run(command),
+            Self::Lint(arguments) => lint::run(arguments),
+            Self::Diff(arguments) => diff::run(arguments),
+            Self::Generate(arguments) => generate::run(arguments),
+            Self::Merge(arguments) => merge::run(arguments),
+            Self::Crawl(arguments) => crawl::run(arguments),
+            Self::Search(arguments) => search::run(arguments),
+            Self::Audit(arguments) => audit::run(arguments),
+            Self::Serve(arguments) => serve::run(arguments),
+            Self::Logs(arguments) => logs::run(arguments),
+            Self::Bots(arguments) => bots::run(arguments),
+            Self::Fetch(arguments) => fetch::run(arguments),
+            Self::Filter(arguments) => filter::run(arguments),
+            Self::Completions(arguments) => manual::completions(arguments),
+            Self::Man(arguments) => manual::man(arguments),
+        }
+    }
+
+    /// Whether an exit status of 0 says that nothing was denied or found.
+    fn exits_with_verdict(&self) -> bool {
+        matches!(
+            self,
+            Self::Check(_) | Self::Page(_) | Self::Lint(_) | Self::Diff(_) | Self::Audit(_)
+        )
+    }
+}
+
+/// The exit status that a shell reports for a program that SIGPIPE ended.
 const CLOSED_PIPE: u8 = 141;
 
-/// How a command ended. The worst outcome is the exit status.
+/// How a command ended, from best to worst. The number is the exit status.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Outcome {
     #[default]
-    Fine,
-    Found,
+    Fine = 0,
+    /// Something was denied, found or differs.
+    Found = 1,
     /// Some of the input could not be used. A message has said so.
-    Incomplete,
+    Incomplete = 2,
 }
 
 impl Outcome {
@@ -106,50 +143,38 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
             return message.exit_code() as u8;
         }
     };
-    // If their reader leaves early, these must not exit as if all had been found fine.
-    let judges = matches!(
-        arguments.command,
-        Command::Check(_)
-            | Command::Page(_)
-            | Command::Lint(_)
-            | Command::Diff(_)
-            | Command::Audit(_)
-    );
-    let result = match arguments.command {
-        Command::Check(arguments) => check::run(&arguments),
-        Command::Lint(arguments) => lint::run(&arguments),
-        Command::Diff(arguments) => diff::run(&arguments),
-        Command::Generate(arguments) => generate::run(&arguments),
-        Command::Merge(arguments) => merge::run(&arguments),
-        Command::Crawl(arguments) => crawl::run(&arguments),
-        Command::Search(arguments) => search::run(&arguments),
-        Command::Audit(arguments) => audit::run(&arguments),
-        Command::Serve(arguments) => serve::run(&arguments),
-        Command::Logs(arguments) => logs::run(&arguments),
-        Command::Bots(arguments) => bots::run(&arguments),
-        Command::Fetch(arguments) => fetch::run(&arguments),
-        Command::Filter(arguments) => filter::run(&arguments),
-        Command::Completions(arguments) => manual::completions(&arguments),
-        Command::Man(arguments) => manual::man(&arguments),
-        Command::Page(arguments) => page::run(&arguments),
-        Command::Sitemap(command) => sitemap::run(&command),
+    logging::start(arguments.verbose);
+    let error = match arguments.command.run() {
+        Ok(outcome) => return outcome as u8,
+        Err(error) => error,
     };
-    match result {
-        Ok(outcome) => outcome as u8,
-        Err(error)
-            if error
-                .downcast_ref::<io::Error>()
-                .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
-        {
-            if judges {
-                CLOSED_PIPE
-            } else {
-                0
-            }
-        }
-        Err(error) => {
-            output::error(format_args!("{error:#}"));
-            Outcome::Incomplete as u8
+    if !is_closed_pipe(&error) {
+        output::error(describe(&error));
+        return Outcome::Incomplete as u8;
+    }
+    // A command that was cut short must not exit as if it had found everything fine.
+    if arguments.command.exits_with_verdict() {
+        CLOSED_PIPE
+    } else {
+        Outcome::Fine as u8
+    }
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    // Only an error at the top is from our output. A socket's would be the source of another error.
+    let io_error = error.downcast_ref::<io::Error>();
+    io_error.is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// An error with its causes. The libraries' errors quote their source, so a cause that is there already is left out.
+fn describe(error: &anyhow::Error) -> String {
+    let mut message = error.to_string();
+    for cause in error.chain().skip(1) {
+        let cause = cause.to_string();
+        if !message.contains(&cause) {
+            message.push_str(": ");
+            message.push_str(&cause);
         }
     }
+    message
 }

@@ -44,9 +44,9 @@ pub fn man(arguments: &Man) -> Result<Outcome> {
         output::print(&page)?;
         return Ok(Outcome::Fine);
     };
-    let written = std::fs::create_dir_all(folder)
-        .and_then(|()| clap_mangen::generate_to(definitions(), folder));
-    written.map_err(doorsign_files::naming(folder, "write"))?;
+    std::fs::create_dir_all(folder).map_err(doorsign_files::naming(folder, "write"))?;
+    clap_mangen::generate_to(definitions(), folder)
+        .map_err(doorsign_files::naming(folder, "write"))?;
     output::note(format_args!(
         "wrote the manual pages into {}",
         folder.display()
@@ -56,26 +56,19 @@ pub fn man(arguments: &Man) -> Result<Outcome> {
 
 #[test]
 fn every_command_has_an_example_and_each_letter_one_meaning() {
-    let (mut commands, mut letters) = (vec![definitions()], std::collections::HashMap::new());
+    let mut commands = vec![definitions()];
+    let mut meanings = std::collections::HashMap::new();
     while let Some(command) = commands.pop() {
-        let help = command
-            .get_after_help()
-            .map(ToString::to_string)
-            .unwrap_or_default();
-        assert!(
-            command.has_subcommands() || help.contains("Example"),
-            "{command}"
-        );
-        for option in command
-            .get_arguments()
-            .filter(|option| option.get_short().is_some())
-        {
+        let help = command.get_after_help().map(ToString::to_string);
+        let has_example = help.is_some_and(|help| help.contains("Example"));
+        assert!(command.has_subcommands() || has_example, "{command}");
+        for option in command.get_arguments() {
+            let Some(letter) = option.get_short() else {
+                continue;
+            };
             let name = option.get_long().map(str::to_owned);
-            assert_eq!(
-                *letters.entry(option.get_short()).or_insert(name.clone()),
-                name,
-                "{command}"
-            );
+            let first_meaning = meanings.entry(letter).or_insert(name.clone());
+            assert_eq!(*first_meaning, name, "{command}");
         }
         commands.extend(command.get_subcommands().cloned());
     }

@@ -1,28 +1,17 @@
-//! A robots.txt that the user names: a file, a site, or the address of a draft.
+//! Loads a robots.txt that the user names: a file, a site, or the address of a draft.
 
+use std::fmt::Display;
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use doorsign::robots::{Key, MAX_FILE_BYTES, Record};
-use doorsign::urls::is_site_address;
-use doorsign::{RobotsOutcome, RobotsTxt};
+use doorsign::RobotsOutcome;
+use doorsign::assess::FileProblem;
+use doorsign::robots::MAX_FILE_BYTES;
+use doorsign::urls::{Url, is_site_address};
 use doorsign_gate::{Error, Robots};
 
 use crate::options::{Network, NetworkOptions, as_url};
-use crate::output;
-
-/// What the user should know of a robots.txt before trusting verdicts from it.
-pub struct Caveat {
-    /// Prints the message as a note, a warning or an error.
-    pub tell: fn(String),
-    pub message: String,
-}
-
-struct Loaded {
-    outcome: RobotsOutcome,
-    caveat: Option<Caveat>,
-    failure: Option<Error>,
-}
+use crate::output::Level;
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     Ok(doorsign_files::read_robots_txt(path, MAX_FILE_BYTES)?)
@@ -30,120 +19,111 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 
 /// Reads the file or fetches the URL, and prints any caveat. A site's own robots.txt may turn out to be unreachable.
 pub fn load(source: &str, options: &NetworkOptions) -> Result<RobotsOutcome> {
-    Ok(load_quietly(source, options)?.print_caveat())
+    load_with(source, options, IfUnreachable::Warn)
 }
 
 /// As [`load`], for commands that have nothing to say if the site does not answer.
 pub fn load_known(source: &str, options: &NetworkOptions) -> Result<RobotsOutcome> {
-    let loaded = load_quietly(source, options)?;
-    if let Some(failure) = &loaded.failure {
-        bail!("{source}: {}", Network::advice(failure));
-    }
-    Ok(loaded.print_caveat())
+    load_with(source, options, IfUnreachable::Fail)
 }
 
-impl Loaded {
-    fn print_caveat(self) -> RobotsOutcome {
-        if let Some(caveat) = self.caveat {
-            (caveat.tell)(caveat.message);
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum IfUnreachable {
+    Warn,
+    Fail,
+}
+
+fn load_with(
+    source: &str,
+    options: &NetworkOptions,
+    if_unreachable: IfUnreachable,
+) -> Result<RobotsOutcome> {
+    match as_url(source)? {
+        Some(url) if is_site_address(&url) => {
+            fetch_from_site(source, &url, options, if_unreachable)
         }
-        self.outcome
+        Some(url) => {
+            let network = options.connect([&url])?;
+            let outcome = RobotsOutcome::of_file(network.download(&url, MAX_FILE_BYTES)?);
+            warn_of(source, FileProblem::for_visitor(outcome.file()));
+            Ok(outcome)
+        }
+        None => {
+            let outcome = RobotsOutcome::of_file(read(Path::new(source))?);
+            warn_of(source, FileProblem::for_author(outcome.file()));
+            Ok(outcome)
+        }
     }
 }
 
-fn load_quietly(source: &str, options: &NetworkOptions) -> Result<Loaded> {
-    let Some(url) = as_url(source)? else {
-        let outcome = RobotsOutcome::of_file(read(Path::new(source))?);
-        let problem = file_problem(outcome.file()).or_else(|| misreading(outcome.file()));
-        let caveat = problem.map(|problem| Caveat::new(output::warning, source, &problem));
-        return Ok(Loaded {
-            outcome,
-            caveat,
-            failure: None,
-        });
-    };
-    let network = options.connect([&url])?;
-    if !is_site_address(&url) {
-        let outcome = RobotsOutcome::of_file(network.download(&url, MAX_FILE_BYTES)?);
-        let caveat = file_problem(outcome.file())
-            .map(|problem| Caveat::new(output::warning, source, &problem));
-        return Ok(Loaded {
-            outcome,
-            caveat,
-            failure: None,
-        });
+fn warn_of(source: &str, problem: Option<FileProblem>) {
+    if let Some(problem) = problem {
+        Caveat::new(Level::Warning, source, problem).print();
     }
-    let robots = network.wait(network.gate.robots(&url));
+}
+
+fn fetch_from_site(
+    source: &str,
+    url: &Url,
+    options: &NetworkOptions,
+    if_unreachable: IfUnreachable,
+) -> Result<RobotsOutcome> {
+    let network = options.connect([url])?;
+    let robots = network.wait(network.gate.robots(url));
     match robots.failure() {
-        Some(failure @ Error::Local(_)) => Err(Network::failure(&robots.url)(failure)),
-        failure => Ok(Loaded {
-            outcome: robots.outcome.clone(),
-            caveat: Caveat::of_fetched(source, &robots),
-            failure,
-        }),
+        // A failure on our side says nothing about the site, so no verdict can come of it.
+        Some(failure @ Error::Local(_)) => return Err(Network::failure(&robots.url)(failure)),
+        Some(failure) if if_unreachable == IfUnreachable::Fail => {
+            bail!("{source}: {}", Network::advice(&failure));
+        }
+        _ => {}
     }
+    if let Some(caveat) = Caveat::of_fetched(source, &robots) {
+        caveat.print();
+    }
+    Ok(robots.outcome.clone())
+}
+
+/// What the user should know of a robots.txt before trusting verdicts from it.
+pub struct Caveat {
+    pub level: Level,
+    pub message: String,
 }
 
 impl Caveat {
-    fn new(tell: fn(String), name: &str, problem: &str) -> Self {
+    fn new(level: Level, source: &str, problem: impl Display) -> Self {
         Self {
-            tell,
-            message: format!("{name}: {problem}"),
+            level,
+            message: format!("{source}: {problem}"),
         }
     }
 
-    pub fn of_fetched(name: &str, robots: &Robots) -> Option<Self> {
-        let caveat = match (robots.failure(), &robots.outcome) {
-            (Some(failure), RobotsOutcome::TooManyRedirects) => {
-                let problem =
-                    format!("{failure}; only Google's robots take that for a site with no rules");
-                Self::new(output::warning, name, &problem)
-            }
-            (Some(Error::Local(cause)), _) => Self::new(output::error, name, &cause),
-            (Some(failure), _) => Self::new(output::warning, name, &Network::advice(&failure)),
-            (None, RobotsOutcome::Status(status)) => Self::new(
-                output::note,
-                name,
-                &format!("HTTP {status}, so there are no rules to read"),
-            ),
-            (None, outcome) => Self::new(output::warning, name, &file_problem(outcome.file())?),
-        };
-        Some(caveat)
+    /// The caveat on a site's own robots.txt, if there is one. The message calls the file `source`.
+    pub fn of_fetched(source: &str, robots: &Robots) -> Option<Self> {
+        if let Some(failure) = robots.failure() {
+            return Some(Self::of_failure(source, &failure, &robots.outcome));
+        }
+        if let RobotsOutcome::Status(status) = robots.outcome {
+            let problem = format!("HTTP {status}, so there are no rules to read");
+            return Some(Self::new(Level::Note, source, problem));
+        }
+        let problem = FileProblem::for_visitor(robots.outcome.file())?;
+        Some(Self::new(Level::Warning, source, problem))
     }
-}
 
-fn file_problem(file: &RobotsTxt) -> Option<String> {
-    let problem = if file.looks_like_html() {
-        "this is an HTML page or other markup, not a robots.txt; only lines that look like rules count"
-    } else if file.is_cut() {
-        "longer than the limit of 4 MiB; later lines do not count"
-    } else {
-        return None;
-    };
-    Some(problem.to_owned())
-}
+    fn of_failure(source: &str, failure: &Error, outcome: &RobotsOutcome) -> Self {
+        if matches!(outcome, RobotsOutcome::TooManyRedirects) {
+            let problem =
+                format!("{failure}; only Google's robots take that for a site with no rules");
+            return Self::new(Level::Warning, source, problem);
+        }
+        match failure {
+            Error::Local(cause) => Self::new(Level::Error, source, cause),
+            _ => Self::new(Level::Warning, source, Network::advice(failure)),
+        }
+    }
 
-/// How the way in which a file was saved or typed keeps robots from reading it as it was meant.
-fn misreading(file: &RobotsTxt) -> Option<String> {
-    let is_lost = |record: &Record| match record.key() {
-        Key::Malformed => true,
-        Key::Unknown => !record
-            .name()
-            .bytes()
-            .all(|byte| byte.is_ascii_graphic() || byte == b' '),
-        Key::Allow | Key::Disallow => {
-            record.lacks_slash() || str::from_utf8(record.value_bytes()).is_err()
-        }
-        _ => false,
-    };
-    let problem = match file.body() {
-        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => {
-            "it is UTF-16, in which Google finds no rules".to_owned()
-        }
-        _ => format!(
-            "robots cannot use line {} as it stands",
-            file.records().find(is_lost)?.line()
-        ),
-    };
-    Some(problem + "; `doorsign lint` says how to fix it")
+    pub fn print(self) {
+        self.level.print(self.message);
+    }
 }

@@ -1,27 +1,26 @@
 //! `doorsign check`: may this robot fetch this URL?
 
+mod columns;
 mod questions;
 mod report;
+mod sites;
+mod text;
 
-use std::collections::{HashMap, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use doorsign::RobotsOutcome;
-use doorsign::assess::{RulesCache, SiteSigns};
-use doorsign::usage::TdmFile;
 use doorsign_files::table::Table;
-use doorsign_gate::{Url, parse_url};
-use futures_util::{StreamExt, stream};
 
-use self::questions::{Question, Reader};
-use self::report::Report;
-use crate::options::{AgentOptions, Network, NetworkOptions, TableOptions};
-use crate::output::{FormatOption, Notes};
-use crate::robots_source::Caveat;
-use crate::{Outcome, robots_source, usage};
+use self::columns::TestColumns;
+use self::questions::QuestionReader;
+use self::report::CheckReport;
+use self::sites::Sites;
+use crate::options::{AgentOptions, NetworkOptions, TableOptions};
+use crate::output::FormatOption;
+use crate::{Outcome, usage};
 
-const SITES_AT_ONCE: usize = 32;
+/// The name that stands for standard input.
+const STANDARD_INPUT: &str = "-";
 
 #[derive(clap::Args)]
 #[command(
@@ -51,148 +50,80 @@ pub struct Arguments {
     network: NetworkOptions,
 }
 
-/// Where the signs come from.
-enum Sites {
-    /// One robots.txt that the user named, for every URL.
-    Given(RulesCache),
-    Live(Box<LiveSites>),
-}
+impl Arguments {
+    /// The URLs and paths that are arguments themselves.
+    fn single_targets(&self) -> Vec<&str> {
+        let targets = self.targets.iter().map(String::as_str);
+        targets.filter(|target| *target != STANDARD_INPUT).collect()
+    }
 
-/// Each URL's own site.
-struct LiveSites {
-    network: Network,
-    tdm_file: Option<TdmFile>,
-    notes: Notes,
-    /// A long list comes back to a site many times, and its caveat is printed once.
-    printed_caveats: hashlink::LruCache<String, ()>,
-}
+    /// Opens the lists of URLs: standard input if it is asked for, then `--urls`.
+    fn open_lists(&self) -> Result<Vec<Table>> {
+        let standard_input = Path::new(STANDARD_INPUT);
+        let mut paths = Vec::new();
+        if self.targets.iter().any(|target| target == STANDARD_INPUT) {
+            paths.push(standard_input);
+        }
+        if let Some(path) = &self.urls {
+            paths.push(path);
+        }
+        if self.robots.as_deref() == Some(STANDARD_INPUT) && paths.contains(&standard_input) {
+            bail!("standard input can hold the robots.txt or the URLs, not both");
+        }
 
-fn site(robots_txt: RobotsOutcome, tdm_file: Option<&TdmFile>) -> RulesCache {
-    let signs = SiteSigns::new(robots_txt);
-    RulesCache::new(match tdm_file {
-        Some(tdm_file) => signs.with_tdm_file(tdm_file.clone()),
-        None => signs,
-    })
+        let mut tables = Vec::new();
+        for path in paths {
+            tables.push(self.table.open(path)?);
+        }
+        Ok(tables)
+    }
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let (piped, targets): (Vec<_>, Vec<_>) =
-        arguments.targets.iter().partition(|target| *target == "-");
-    let lists: Vec<PathBuf> = piped
-        .into_iter()
-        .map(PathBuf::from)
-        .take(1)
-        .chain(arguments.urls.clone())
-        .collect();
-    if arguments.robots.as_deref() == Some("-") && lists.iter().any(|list| list.as_os_str() == "-")
-    {
-        bail!("standard input can hold the robots.txt or the URLs, not both");
-    }
-    let tables: Result<Vec<Table>, _> = lists
-        .iter()
-        .map(|list| arguments.table.open(list))
-        .collect();
-    let (tables, mut reader) = (
-        tables?,
-        Reader::new(&arguments.agents, arguments.robots.is_some())?,
-    );
+    let targets = arguments.single_targets();
+    let tables = arguments.open_lists()?;
+    let accepts_paths = arguments.robots.is_some();
+    let mut reader = QuestionReader::new(&arguments.agents, accepts_paths)?;
     let tdm_file = usage::load_tdm_file(arguments.tdmrep.as_deref(), &arguments.network)?;
     let mut sites = match &arguments.robots {
-        Some(source) => Sites::Given(site(
-            robots_source::load(source, &arguments.network)?,
-            tdm_file.as_ref(),
-        )),
-        None => {
-            let named: Vec<Url> = targets
-                .iter()
-                .filter_map(|target| parse_url(target).ok())
-                .collect();
-            Sites::Live(Box::new(LiveSites {
-                network: arguments.network.connect(&named)?,
-                tdm_file,
-                notes: Notes::default(),
-                printed_caveats: hashlink::LruCache::new(10_000),
-            }))
-        }
+        Some(source) => Sites::given(source, tdm_file, &arguments.network)?,
+        None => Sites::live(&targets, tdm_file, &arguments.network)?,
     };
-    let is_test = tables
-        .iter()
-        .any(|table| questions::is_test(table.layout()));
-    tables
-        .iter()
-        .for_each(|table| questions::tell_surprises(table, &arguments.agents));
-    let mut report = Report::new(arguments.output.format, reader.default_agents(), is_test)?;
-    sites.answer(&reader.of_arguments(&targets), &mut report)?;
-    for mut table in tables {
-        let rows_before = report.answers() + reader.bad_rows.count;
-        while let Some(block) = table.next_block()? {
-            sites.answer(&reader.of_block(&block, &table), &mut report)?;
-        }
-        // A release test whose file came out empty has no header to show that it is one, and must not pass.
-        if report.answers() + reader.bad_rows.count == rows_before {
-            bail!(
-                "{} has no rows, so nothing in it was checked; give at least one URL",
-                table.name()
-            );
-        }
+
+    let mut is_test = false;
+    for table in &tables {
+        columns::warn_of_surprises(table, &arguments.agents);
+        is_test |= TestColumns::find(table.layout()).is_test();
     }
-    Ok(report.finish()?.max(reader.bad_rows.outcome()))
+
+    let mut report = CheckReport::new(arguments.output.format, reader.default_agents(), is_test)?;
+    sites.answer(&reader.read_arguments(&targets), &mut report)?;
+    for table in tables {
+        check_table(table, &mut reader, &mut sites, &mut report)?;
+    }
+    let outcome = report.finish()?;
+    Ok(outcome.max(reader.bad_rows.outcome()))
 }
 
-impl Sites {
-    fn answer(&mut self, questions: &[Question], report: &mut Report) -> Result<()> {
-        match self {
-            Self::Given(site) => {
-                for question in questions {
-                    report.add(question, site)?;
-                }
-            }
-            Self::Live(sites) => {
-                for batch in questions.chunks(8 * SITES_AT_ONCE) {
-                    sites.answer(batch, report)?;
-                }
-            }
-        }
-        Ok(report.flush()?)
+fn check_table(
+    mut table: Table,
+    reader: &mut QuestionReader,
+    sites: &mut Sites,
+    report: &mut CheckReport,
+) -> Result<()> {
+    let bad_rows_before = reader.bad_rows.count;
+    let mut has_questions = false;
+    while let Some(block) = table.next_block()? {
+        let questions = reader.read_block(&block, &table);
+        has_questions |= !questions.is_empty();
+        sites.answer(&questions, report)?;
     }
-}
-
-impl LiveSites {
-    fn answer(&mut self, questions: &[Question], report: &mut Report) -> Result<()> {
-        let roots: HashSet<&Url> = questions
-            .iter()
-            .filter_map(|question| question.site.as_deref())
-            .collect();
-        let gate = &self.network.gate;
-        let fetches = stream::iter(roots).map(async |root| (root, gate.robots(root).await));
-        let fetched: Vec<_> = self
-            .network
-            .wait(fetches.buffer_unordered(SITES_AT_ONCE).collect());
-
-        let mut sites = HashMap::new();
-        for (root, robots) in fetched {
-            if let Some(caveat) = Caveat::of_fetched(robots.url.as_str(), &robots)
-                && self
-                    .printed_caveats
-                    .insert(caveat.message.clone(), ())
-                    .is_none()
-            {
-                self.notes.tell(caveat.tell, caveat.message);
-            }
-            if robots.has_failed_locally() {
-                report.mark_incomplete();
-            }
-            sites.insert(root, site(robots.outcome.clone(), self.tdm_file.as_ref()));
-        }
-        // A URL past the length limit is refused before its site is asked.
-        let mut not_asked = site(RobotsOutcome::NoAnswer, None);
-        for question in questions {
-            let site = question
-                .site
-                .as_deref()
-                .and_then(|root| sites.get_mut(root));
-            report.add(question, site.unwrap_or(&mut not_asked))?;
-        }
-        Ok(())
+    // A release test whose file came out empty has no header to show that it is one, and must not pass.
+    if !has_questions && reader.bad_rows.count == bad_rows_before {
+        bail!(
+            "{} has no rows, so nothing in it was checked; give at least one URL",
+            table.name()
+        );
     }
+    Ok(())
 }

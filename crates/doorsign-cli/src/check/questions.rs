@@ -4,97 +4,52 @@ use std::borrow::Cow;
 use std::path::Path;
 use std::rc::Rc;
 
-use anyhow::Result;
+use anyhow::{Error, Result, anyhow, bail};
 use doorsign::robots::MAX_URL_BYTES;
 use doorsign::urls::{Url, parse_url, root_of};
-use doorsign_files::table::{Block, Layout, Row, Table};
+use doorsign_files::table::{Block, Row, Table};
 use hashlink::LruCache;
 
+use super::columns::TestColumns;
 use crate::options::{AgentOptions, NamedAgent};
-use crate::output::{self, Notes};
+use crate::output::{Level, Notes};
 
-const AGENT_COLUMN: &[&str] = &[
-    "agent",
-    "agents",
-    "user agent",
-    "user agents",
-    "robot",
-    "bot",
-    "crawler",
-];
+const REMEMBERED_AGENT_CELLS: usize = 1000;
+const REMEMBERED_SITES: usize = 10_000;
+/// A message quotes this many characters of a bad URL.
+const QUOTED_CHARACTERS: usize = 200;
 
-/// Any header that starts so, since a test that is taken for a plain list would pass without a word.
-fn expect_column(layout: &Layout) -> Option<usize> {
-    layout
-        .columns
-        .iter()
-        .position(|name| name.to_ascii_lowercase().starts_with("expect"))
-}
-
-/// In other data than a test, `ua` is as likely a visitor's browser.
-fn agent_column(layout: &Layout) -> Option<usize> {
-    layout
-        .column(AGENT_COLUMN)
-        .or_else(|| expect_column(layout).and(layout.column(&["ua"])))
-}
-
-pub fn is_test(layout: &Layout) -> bool {
-    expect_column(layout).is_some()
-}
-
-/// Says where a table is read in another way than its author may think.
-pub fn tell_surprises(table: &Table, options: &AgentOptions) {
-    let (name, layout) = (table.name(), table.layout());
-    if let Some(column) = layout
-        .column(&["allowed", "verdict", "result", "should"])
-        .filter(|_| !is_test(layout))
-    {
-        output::note(format_args!(
-            "the column {:?} is not tested; call it \"expect\" if it should be",
-            layout.columns[column]
-        ));
-    }
-    if layout.may_be_table {
-        output::warning(format_args!(
-            "{name}: each line is taken as one URL, commas and all; a table needs a header"
-        ));
-    }
-    if let Some(column) = agent_column(layout).filter(|_| !options.agents.is_empty()) {
-        output::note(format_args!(
-            "{name}: a row's {:?} counts instead of --agent",
-            layout.columns[column]
-        ));
-    }
-}
-
+/// May these robots fetch this URL?
 pub struct Question<'a> {
     pub url: Cow<'a, str>,
     /// The root of the URL's origin, unless it is a bare path or too long to look at.
-    pub site: Option<Rc<Url>>,
+    pub site_root: Option<Rc<Url>>,
     pub agents: Rc<[NamedAgent]>,
+    /// Whether a test expects the URL to be allowed.
     pub expected: Option<bool>,
 }
 
-pub struct Reader<'a> {
+pub struct QuestionReader<'a> {
     options: &'a AgentOptions,
+    /// The robots of the command line, for questions that name none of their own.
     default_agents: Rc<[NamedAgent]>,
-    row_agents: LruCache<String, Rc<[NamedAgent]>>,
-    takes_paths: bool,
-    /// Parsing a host costs more than the verdict, and lists keep to few.
-    sites: LruCache<String, Rc<Url>>,
+    agents_by_cell: LruCache<String, Rc<[NamedAgent]>>,
+    /// A bare path names no site, so it can be judged only by a robots.txt that the user gave.
+    accepts_paths: bool,
+    /// Parsing a host costs more than the verdict, and most lists have few hosts.
+    parsed_roots: LruCache<String, Rc<Url>>,
     pub bad_rows: Notes,
 }
 
-impl<'a> Reader<'a> {
-    pub fn new(options: &'a AgentOptions, takes_paths: bool) -> Result<Self> {
-        let (default_agents, bad_rows) = (options.or_named(["*"])?.into(), Notes::default());
+impl<'a> QuestionReader<'a> {
+    pub fn new(options: &'a AgentOptions, accepts_paths: bool) -> Result<Self> {
         Ok(Self {
             options,
-            default_agents,
-            row_agents: LruCache::new(1000),
-            takes_paths,
-            sites: LruCache::new(10_000),
-            bad_rows,
+            default_agents: options.or_named(["*"])?.into(),
+            agents_by_cell: LruCache::new(REMEMBERED_AGENT_CELLS),
+            accepts_paths,
+            parsed_roots: LruCache::new(REMEMBERED_SITES),
+            bad_rows: Notes::default(),
         })
     }
 
@@ -102,95 +57,98 @@ impl<'a> Reader<'a> {
         self.default_agents.clone()
     }
 
-    pub fn of_arguments<'t>(&mut self, targets: &[&'t String]) -> Vec<Question<'t>> {
-        let ask = |target: &&'t String| {
-            self.question(Cow::Borrowed(target))
-                .map_err(|cause| self.bad_rows.tell(output::error, cause))
-                .ok()
-        };
-        targets.iter().filter_map(ask).collect()
-    }
-
-    pub fn of_block<'t>(&mut self, block: &'t Block, table: &'t Table) -> Vec<Question<'t>> {
-        let columns = [agent_column(table.layout()), expect_column(table.layout())];
-        let ask = |row| {
-            self.of_row(row, columns)
-                .map_err(|cause| self.bad_rows.bad_row(table.name(), row.line, cause))
-                .ok()
-        };
-        block.rows(table.layout()).filter_map(ask).collect()
-    }
-
-    fn of_row<'t>(
-        &mut self,
-        row: Row<'t>,
-        [agent, expect]: [Option<usize>; 2],
-    ) -> Result<Question<'t>, String> {
-        let mut question = self.question(row.key()?)?;
-        if let Some(name) = row.optional(agent)? {
-            if !self.row_agents.contains_key(&*name) {
-                let agents = self
-                    .options
-                    .expand(&name)
-                    .map_err(|error| error.to_string())?;
-                self.row_agents.insert(name.to_string(), agents.into());
+    pub fn read_arguments<'t>(&mut self, targets: &[&'t str]) -> Vec<Question<'t>> {
+        let mut questions = Vec::new();
+        for &target in targets {
+            match self.read_url(Cow::Borrowed(target)) {
+                Ok(question) => questions.push(question),
+                Err(cause) => self.bad_rows.print(Level::Error, cause),
             }
-            question.agents = self
-                .row_agents
-                .get(&*name)
-                .cloned()
-                .unwrap_or(question.agents);
         }
-        question.expected = expect
-            .map(|column| expectation(&row.cell(column)?))
-            .transpose()?;
+        questions
+    }
+
+    pub fn read_block<'t>(&mut self, block: &'t Block, table: &'t Table) -> Vec<Question<'t>> {
+        let columns = TestColumns::find(table.layout());
+        let mut questions = Vec::new();
+        for row in block.rows(table.layout()) {
+            match self.read_row(row, columns) {
+                Ok(question) => questions.push(question),
+                Err(cause) => self.bad_rows.bad_row(table.name(), row.line, cause),
+            }
+        }
+        questions
+    }
+
+    fn read_row<'t>(&mut self, row: Row<'t>, columns: TestColumns) -> Result<Question<'t>> {
+        let mut question = self.read_url(row.key().map_err(Error::msg)?)?;
+        if let Some(cell) = row.optional(columns.agent).map_err(Error::msg)? {
+            question.agents = self.agents_in(&cell)?;
+        }
+        if let Some(column) = columns.expect {
+            let cell = row.cell(column).map_err(Error::msg)?;
+            question.expected = Some(parse_expectation(&cell)?);
+        }
         Ok(question)
     }
 
-    fn question<'t>(&mut self, url: Cow<'t, str>) -> Result<Question<'t>, String> {
-        let site = self
-            .site_of(&url)
-            .map_err(|cause| format!("{:?} {cause}", url.chars().take(200).collect::<String>()))?;
+    fn agents_in(&mut self, cell: &str) -> Result<Rc<[NamedAgent]>> {
+        if let Some(agents) = self.agents_by_cell.get(cell) {
+            return Ok(agents.clone());
+        }
+        let agents: Rc<[NamedAgent]> = self.options.expand(cell)?.into();
+        self.agents_by_cell.insert(cell.to_owned(), agents.clone());
+        Ok(agents)
+    }
+
+    fn read_url<'t>(&mut self, url: Cow<'t, str>) -> Result<Question<'t>> {
         Ok(Question {
+            site_root: self.site_root_of(&url)?,
             url,
-            site,
             agents: self.default_agents(),
             expected: None,
         })
     }
 
-    fn site_of(&mut self, url: &str) -> Result<Option<Rc<Url>>, String> {
-        if url.len() > MAX_URL_BYTES || url.starts_with('/') && self.takes_paths {
+    fn site_root_of(&mut self, url: &str) -> Result<Option<Rc<Url>>> {
+        let is_bare_path = url.starts_with('/');
+        if url.len() > MAX_URL_BYTES || (is_bare_path && self.accepts_paths) {
             return Ok(None);
         }
-        if url.starts_with('/') {
-            return Err(
-                "is a bare path; give the whole URL, or a robots.txt with --robots".to_owned(),
-            );
+        let Some(root) = root_of(url) else {
+            bail!("{} is {}", quote(url), why_no_url(url));
+        };
+        if let Some(parsed) = self.parsed_roots.peek(root) {
+            return Ok(Some(parsed.clone()));
         }
-        let root = root_of(url).ok_or_else(|| match Path::new(url).is_file() {
-            true => "is a file; give a list of URLs with --urls",
-            false => {
-                "is not a valid URL: it must be one word that starts with http://, https:// or /"
-            }
-        })?;
-        if !self.sites.contains_key(root) {
-            self.sites.insert(
-                root.to_owned(),
-                Rc::new(parse_url(root).map_err(|error| format!("is {error}"))?),
-            );
-        }
-        Ok(self.sites.peek(root).cloned())
+        let parsed = parse_url(root).map_err(|error| anyhow!("{} is {error}", quote(url)))?;
+        let parsed = Rc::new(parsed);
+        self.parsed_roots.insert(root.to_owned(), parsed.clone());
+        Ok(Some(parsed))
     }
 }
 
-fn expectation(cell: &str) -> Result<bool, String> {
+fn quote(text: &str) -> String {
+    let start: String = text.chars().take(QUOTED_CHARACTERS).collect();
+    format!("{start:?}")
+}
+
+fn why_no_url(text: &str) -> &'static str {
+    if text.starts_with('/') {
+        "a bare path; give the whole URL, or a robots.txt with --robots"
+    } else if Path::new(text).is_file() {
+        "a file; give a list of URLs with --urls"
+    } else {
+        "not a valid URL: it must be one word that starts with http://, https:// or /"
+    }
+}
+
+/// Whether a cell of the `expect` column expects the URL to be allowed.
+fn parse_expectation(cell: &str) -> Result<bool> {
     match cell.to_ascii_lowercase().as_str() {
         "allow" | "allowed" | "yes" | "true" | "1" => Ok(true),
         "deny" | "denied" | "disallow" | "disallowed" | "block" | "blocked" | "no" | "false"
         | "0" => Ok(false),
-        _ => Err(format!(
-            "the expectation {cell:?} is neither allow nor deny"
-        )),
+        _ => bail!("the expectation {cell:?} is neither allow nor deny"),
     }
 }

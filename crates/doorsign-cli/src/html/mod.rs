@@ -6,6 +6,7 @@ use std::path::Path;
 use doorsign_files::AtomicFile;
 use serde::Serialize;
 
+/// The parts that differ from one page to another.
 pub struct Template {
     title: &'static str,
     body: &'static str,
@@ -28,17 +29,16 @@ pub const TESTER: Template = Template {
     script: include_str!("tester.js"),
 };
 
-pub fn render(
-    Template {
+pub fn render(template: Template, data: &impl Serialize) -> io::Result<String> {
+    let Template {
         title,
         body,
         script,
-    }: Template,
-    data: &impl Serialize,
-) -> io::Result<String> {
+    } = template;
     // With no `<` in it, the data cannot end its own element.
     let data = serde_json::to_string(data)?.replace('<', "\\u003c");
-    let (style, elements) = (include_str!("style.css"), include_str!("elements.js"));
+    let style = include_str!("style.css");
+    let elements = include_str!("elements.js");
     Ok(format!(
         r#"<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
@@ -49,29 +49,28 @@ pub fn render(
     ))
 }
 
-/// Made before the work, so that a report which cannot be written costs no crawl to find that out.
+/// Opens the file for a report. Call it before the work, so that a path which cannot be written wastes no crawl.
 pub fn create(path: &Path) -> anyhow::Result<AtomicFile> {
-    // With its file name forgotten, `--html` takes the first input.
-    let start = if path.is_file() {
-        doorsign_files::read_raw_limited(path, 64)?
-    } else {
-        Vec::new()
-    };
     anyhow::ensure!(
-        start.is_empty()
-            || start
-                .to_ascii_lowercase()
-                .trim_ascii_start()
-                .starts_with(b"<!doctype html")
-            || path
-                .extension()
-                .is_some_and(|extension| extension == "html" || extension == "htm"),
+        may_overwrite(path)?,
         "--html would overwrite {}, which is not a page; give another file",
         path.display()
     );
     Ok(AtomicFile::create(path)?)
 }
 
+/// If the user forgets the file name, `--html` takes the first input for it, and that must not be lost.
+fn may_overwrite(path: &Path) -> io::Result<bool> {
+    const SNIFFED_BYTES: usize = 64;
+    let extension = path.extension().unwrap_or_default();
+    if !path.is_file() || extension == "html" || extension == "htm" {
+        return Ok(true);
+    }
+    let start = doorsign_files::read_raw_limited(path, SNIFFED_BYTES)?.to_ascii_lowercase();
+    Ok(start.is_empty() || start.trim_ascii_start().starts_with(b"<!doctype html"))
+}
+
+/// Writes a report into the file that [`create`] gave.
 pub fn write(mut file: AtomicFile, template: Template, data: &impl Serialize) -> io::Result<()> {
     file.write_all(render(template, data)?.as_bytes())?;
     file.commit()

@@ -1,5 +1,7 @@
 //! `--agent` and `--dialect`.
 
+use std::collections::HashSet;
+
 use anyhow::{Error, Result, bail};
 use doorsign::{Agent, Dialect};
 
@@ -15,13 +17,16 @@ pub struct AgentOptions {
     dialect: Option<Dialect>,
 }
 
+/// A robot, with the name that the user gave it.
 #[derive(Clone)]
 pub struct NamedAgent {
+    /// The name as it was typed, which may be a whole User-Agent header.
     pub typed: String,
     pub agent: Agent,
 }
 
 impl AgentOptions {
+    /// The options as if each of these had been given with `--agent`.
     pub fn of(agents: Vec<String>) -> Self {
         Self {
             agents,
@@ -29,65 +34,63 @@ impl AgentOptions {
         }
     }
 
-    /// The robots asked for, or else those with these names.
+    /// The robots that were asked for, each once. If none was, the robots with these names.
     pub fn or_named(
         &self,
-        names: impl IntoIterator<Item = impl AsRef<str>>,
+        default_names: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<Vec<NamedAgent>> {
         if self.agents.is_empty() {
-            return Ok(names
-                .into_iter()
-                .map(|name| self.named(name.as_ref()))
-                .collect());
+            let names = default_names.into_iter();
+            return Ok(names.map(|name| self.named(name.as_ref())).collect());
         }
-        let mut seen = std::collections::HashSet::new();
-        let all = self
-            .agents
-            .iter()
-            .map(|text| self.expand(text))
-            .collect::<Result<Vec<_>>>()?;
-        Ok(all
-            .into_iter()
-            .flatten()
-            .filter(|named| seen.insert(named.typed.clone()))
-            .collect())
+        let mut seen = HashSet::new();
+        let mut robots = Vec::new();
+        for value in &self.agents {
+            for name in names_in(value)? {
+                if seen.insert(name) {
+                    robots.push(self.named(name));
+                }
+            }
+        }
+        Ok(robots)
     }
 
-    pub fn expand(&self, text: &str) -> Result<Vec<NamedAgent>> {
-        Ok(names_in(text)?
-            .into_iter()
-            .map(|name| self.named(name))
-            .collect())
+    /// The robots in one value of `--agent`, which may be a list or a purpose.
+    pub fn expand(&self, value: &str) -> Result<Vec<NamedAgent>> {
+        let names = names_in(value)?;
+        Ok(names.into_iter().map(|name| self.named(name)).collect())
     }
 
     fn named(&self, typed: &str) -> NamedAgent {
+        let agent = match self.dialect {
+            Some(dialect) => Agent::new(typed).with_dialect(dialect),
+            None => Agent::new(typed),
+        };
         NamedAgent {
             typed: typed.to_owned(),
-            agent: self
-                .dialect
-                .into_iter()
-                .fold(Agent::new(typed), Agent::with_dialect),
+            agent,
         }
     }
 }
 
-fn names_in(text: &str) -> Result<Vec<&str>> {
-    let names = doorsign::agent::expand(text).map_err(Error::msg)?;
-    for (name, meant) in names
-        .iter()
-        .filter_map(|name| Some((name, doorsign_lint::robot_meant_by(name)?)))
-    {
-        output::warning(format_args!(
-            "{name} is judged as an unknown robot; did you mean {meant}?"
-        ));
+/// Spells out lists and purposes, and warns of a name that looks like a known robot's with a typing mistake.
+fn names_in(value: &str) -> Result<Vec<&str>> {
+    let names = doorsign::agent::expand(value).map_err(Error::msg)?;
+    for name in &names {
+        if let Some(meant) = doorsign_lint::robot_meant_by(name) {
+            output::warning(format_args!(
+                "{name} is judged as an unknown robot; did you mean {meant}?"
+            ));
+        }
     }
     Ok(names)
 }
 
-/// For a command that has room for one robot only.
-pub fn one_agent(text: &str) -> Result<String> {
-    match names_in(text)?[..] {
-        [name] if !text.starts_with('@') => Ok(name.to_owned()),
+/// Parses `--agent` for a command that has room for one robot only.
+pub fn one_agent(value: &str) -> Result<String> {
+    let is_purpose = value.starts_with('@');
+    match names_in(value)?[..] {
+        [name] if !is_purpose => Ok(name.to_owned()),
         _ => bail!("this command takes one robot; give its name"),
     }
 }

@@ -1,10 +1,10 @@
 //! `--catalogue`: the user's own robots.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Error, Result, anyhow};
 use doorsign::agent::{Catalogue, Robot};
-use doorsign_files::table::Table;
+use doorsign_files::table::{Layout, Row, Table};
 
 #[derive(clap::Args)]
 pub struct CatalogueOption {
@@ -14,29 +14,44 @@ pub struct CatalogueOption {
 }
 
 impl CatalogueOption {
+    /// The built-in catalogue, with any robots of the user's added.
     pub fn load(&self) -> Result<Catalogue> {
         let Some(path) = &self.catalogue else {
             return Ok(Catalogue::builtin().clone());
         };
-        let (mut table, mut own) = (Table::with_column(path, &["name"])?, Vec::new());
-        let columns = Robot::COLUMNS.map(|name| {
-            table
-                .layout()
-                .column(&[name, name.trim_end_matches("es"), &format!("{name}s")])
-        });
-        table.for_each_row(|row| {
-            let cells: Result<Vec<_>, _> =
-                columns.iter().map(|&column| row.optional(column)).collect();
-            let robot = cells.and_then(|cells| {
-                Robot::from_cells(cells.iter().map(|cell| cell.as_deref().unwrap_or("")))
-            });
-            robot
-                .map(|robot| own.push(robot))
-                .map_err(|cause| anyhow!("{}, line {}: {cause}", path.display(), row.line))
-        })?;
-        Ok(Catalogue::new(
-            own.into_iter()
-                .chain(Catalogue::builtin().robots().iter().cloned()),
-        ))
+        // Of two robots with one name the first counts, so the user's come first.
+        let mut robots = read_robots(path)?;
+        robots.extend_from_slice(Catalogue::builtin().robots());
+        Ok(Catalogue::new(robots))
     }
+}
+
+fn read_robots(path: &Path) -> Result<Vec<Robot>> {
+    let mut table = Table::with_column(path, &["name"])?;
+    let columns = Robot::COLUMNS.map(|header| find_column(table.layout(), header));
+    let mut robots = Vec::new();
+    table.for_each_row(|row| -> Result<()> {
+        let robot = read_robot(row, &columns)
+            .map_err(|cause| anyhow!("{}, line {}: {cause}", path.display(), row.line))?;
+        robots.push(robot);
+        Ok(())
+    })?;
+    Ok(robots)
+}
+
+/// People write a header in the singular or the plural, such as "alias" or "aliases".
+fn find_column(layout: &Layout, header: &str) -> Option<usize> {
+    let singular = header.trim_end_matches("es");
+    let plural = format!("{header}s");
+    layout.column(&[header, singular, &plural])
+}
+
+/// `columns` has the position of each of [`Robot::COLUMNS`] that the table has.
+fn read_robot(row: Row, columns: &[Option<usize>]) -> Result<Robot> {
+    let mut cells = Vec::new();
+    for &column in columns {
+        let cell = row.optional(column).map_err(Error::msg)?;
+        cells.push(cell.unwrap_or_default());
+    }
+    Robot::from_cells(cells.iter().map(AsRef::as_ref)).map_err(Error::msg)
 }

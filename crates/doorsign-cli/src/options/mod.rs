@@ -14,11 +14,15 @@ pub use table::TableOptions;
 
 use std::time::Duration;
 
-pub fn seconds(text: &str) -> Result<Duration, String> {
-    doorsign::records::parse_seconds(text)
-        .ok_or_else(|| "give a number of seconds, such as 30 or 0.5".to_owned())
+use anyhow::{Context, Result};
+use doorsign::urls::{Url, UrlError, parse_url};
+
+/// Parses an option's value that is a length of time.
+pub fn seconds(text: &str) -> Result<Duration> {
+    doorsign::records::parse_seconds(text).context("give a number of seconds, such as 30 or 0.5")
 }
 
-pub fn url(text: &str) -> Result<doorsign_gate::Url, doorsign::urls::UrlError> {
-    doorsign_gate::parse_url(text)
+/// Parses an option's value that is a URL.
+pub fn url(text: &str) -> Result<Url, UrlError> {
+    parse_url(text)
 }

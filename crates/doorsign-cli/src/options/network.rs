@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use doorsign::urls::{UrlParts, origin};
 use doorsign_gate::{Error, Gate, GateBuilder, Url, parse_url};
+use tokio::runtime::Runtime;
 
 use crate::output;
 
@@ -22,32 +24,30 @@ pub struct NetworkOptions {
 }
 
 impl NetworkOptions {
-    /// `named` are the URLs that the user gave as arguments. Only their origins may be private.
+    /// The gate's settings. `named` are the URLs that the user gave as arguments, and only their origins may be private.
     pub fn gate<'a>(&self, named: impl IntoIterator<Item = &'a Url>) -> GateBuilder {
-        let gate = Gate::builder(
-            self.user_agent
-                .as_deref()
-                .unwrap_or(doorsign_gate::USER_AGENT),
-        )
-        .timeout(self.timeout)
-        .allow_private(self.allow_private)
-        .on_wait(|url, wait| {
-            output::note(format_args!(
-                "{}: {wait}",
-                url.origin().ascii_serialization()
-            ))
-        });
-        named.into_iter().fold(gate, GateBuilder::trust)
+        let user_agent = self.user_agent.as_deref();
+        let mut builder = Gate::builder(user_agent.unwrap_or(doorsign_gate::USER_AGENT))
+            .timeout(self.timeout)
+            .allow_private(self.allow_private)
+            .on_wait(|url, wait| output::note(format_args!("{}: {wait}", origin(url))));
+        for url in named {
+            builder = builder.trust(url);
+        }
+        builder
     }
 
+    /// A network with the settings of [`Self::gate`].
     pub fn connect<'a>(&self, named: impl IntoIterator<Item = &'a Url>) -> Result<Network> {
         Network::new(self.gate(named))
     }
 }
 
+/// A gate with a runtime, so that a command can wait for its requests.
 pub struct Network {
     pub gate: Gate,
-    runtime: Option<tokio::runtime::Runtime>,
+    /// It is `None` only while the network is being dropped.
+    runtime: Option<Runtime>,
 }
 
 impl Network {
@@ -61,34 +61,34 @@ impl Network {
         })
     }
 
+    /// Runs asynchronous work to its end.
     pub fn wait<T>(&self, work: impl Future<Output = T>) -> T {
-        self.runtime
-            .as_ref()
-            .expect("taken only on drop")
-            .block_on(work)
+        let runtime = self.runtime.as_ref().expect("it is taken only on drop");
+        runtime.block_on(work)
     }
 
-    /// The first `limit` bytes of a file that must exist, and one more if there is one.
+    /// The first `limit` bytes of a file that must exist, and one more if the file is longer.
     pub fn download(&self, url: &Url, limit: usize) -> Result<Vec<u8>> {
-        let response = self
-            .wait(self.gate.get(url).follow_redirects())
-            .map_err(Self::failure(url))?;
-        ensure!(
-            (200..300).contains(&response.status()),
-            "cannot fetch {url}: HTTP {}",
-            response.status()
-        );
-        Ok(self
-            .wait(response.body(limit + 1))
-            .map_err(Self::failure(url))?
-            .bytes)
+        let request = self.gate.get(url).follow_redirects();
+        let response = self.wait(request).map_err(Self::failure(url))?;
+        Self::require_success(url, response.status())?;
+        let body = self.wait(response.body(limit + 1));
+        Ok(body.map_err(Self::failure(url))?.bytes)
     }
 
+    /// Fails unless the status is 2xx.
+    pub fn require_success(url: &Url, status: u16) -> Result<()> {
+        let is_success = (200..300).contains(&status);
+        ensure!(is_success, "cannot fetch {url}: HTTP {status}");
+        Ok(())
+    }
+
+    /// For `map_err`: turns the failure of a request for `url` into a message for the user.
     pub fn failure(url: &Url) -> impl Fn(Error) -> anyhow::Error {
         move |error| anyhow!("cannot fetch {url}: {}", Self::advice(&error))
     }
 
-    /// The error's text, with the option that mends it.
+    /// The error's text, with the option that gets around it.
     pub fn advice(error: &Error) -> String {
         match error {
             Error::PrivateAddress(_) => format!("{error}; pass --allow-private to contact it"),
@@ -101,19 +101,17 @@ impl Network {
 impl Drop for Network {
     /// A name lookup that hangs must not outlast its deadline by holding up the exit.
     fn drop(&mut self) {
-        self.runtime
-            .take()
-            .into_iter()
-            .for_each(tokio::runtime::Runtime::shutdown_background);
+        if let Some(runtime) = self.runtime.take() {
+            runtime.shutdown_background();
+        }
     }
 }
 
-/// For an argument that is a file or a URL: the URL, if it is one.
+/// Parses an argument that may be a file or a URL. It gives `None` for a file.
 pub fn as_url(argument: &str) -> Result<Option<Url>> {
-    let is_url = argument
-        .split_once("://")
-        .is_some_and(|(scheme, _)| scheme.chars().all(|c| c.is_ascii_alphabetic()));
-    is_url
-        .then(|| parse_url(argument).with_context(|| argument.to_owned()))
-        .transpose()
+    if UrlParts::of(argument).is_none() {
+        return Ok(None);
+    }
+    let url = parse_url(argument).with_context(|| argument.to_owned())?;
+    Ok(Some(url))
 }

@@ -1,40 +1,48 @@
-//! A written file, to standard output or to its path.
+//! Sends a generated file to standard output or to its path.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use anyhow::bail;
 use doorsign_lint::Written;
 
+/// Prints the file's remarks as warnings, and writes it to `path`. No path, or `-`, means standard output.
 pub fn deliver(written: &Written, path: Option<&Path>) -> io::Result<()> {
-    written.remarks.iter().for_each(super::warning);
-    match path.filter(|path| *path != Path::new("-")) {
-        Some(path) => doorsign_files::write_atomically(path, &written.body)
-            .map(|()| super::note(format_args!("wrote {}", path.display()))),
-        None => print(&written.body),
+    for remark in &written.remarks {
+        super::warning(remark);
+    }
+    match path {
+        Some(path) if path != Path::new("-") => {
+            doorsign_files::write_atomically(path, &written.body)?;
+            super::note(format_args!("wrote {}", path.display()));
+            Ok(())
+        }
+        _ => print(&written.body),
     }
 }
 
 pub fn print(bytes: &[u8]) -> io::Result<()> {
-    io::stdout()
-        .write_all(bytes)
-        .and_then(|()| io::stdout().flush())
+    let mut out = io::stdout();
+    out.write_all(bytes)?;
+    out.flush()
 }
 
+/// Fails if `out` is one of the inputs, under any of its names.
 pub fn refuse_overwriting<'a>(
     out: Option<&Path>,
     inputs: impl IntoIterator<Item = &'a PathBuf>,
 ) -> anyhow::Result<()> {
-    let Some(out) = out.and_then(|out| out.canonicalize().ok()) else {
+    // A file that does not exist yet has no canonical path, and is no input.
+    let Some(Ok(out)) = out.map(Path::canonicalize) else {
         return Ok(());
     };
-    match inputs
-        .into_iter()
-        .find(|input| input.canonicalize().is_ok_and(|input| input == out))
-    {
-        Some(input) => anyhow::bail!(
-            "--out would overwrite {}, which is one of the inputs; give another file",
-            input.display()
-        ),
-        None => Ok(()),
+    for input in inputs {
+        if input.canonicalize().is_ok_and(|input| input == out) {
+            bail!(
+                "--out would overwrite {}, which is one of the inputs; give another file",
+                input.display()
+            );
+        }
     }
+    Ok(())
 }

@@ -11,10 +11,9 @@ mod terminal;
 
 pub use columns::aligned;
 pub use destination::{deliver, print, refuse_overwriting};
-pub use notes::Notes;
+pub use notes::{Level, Notes, error, note, warning};
 pub use progress::{Progress, beside_progress};
 pub use rows::{Format, FormatOption, Rows};
 pub use terminal::{
-    BAD, BOLD, DIM, GOOD, Paint, Safe, WARN, count, error, names, note, severity_style, stdout,
-    warning,
+    BAD, BOLD, DIM, GOOD, Paint, Safe, Stdout, WARN, count, names, severity_style, stdout,
 };

@@ -1,10 +1,45 @@
-//! Messages on standard error, in bounded numbers.
+//! Messages on standard error.
 
 use std::fmt::Display;
+use std::io::Write;
 
-use super::terminal::{error, note};
+use super::terminal::{BAD, BOLD, Safe, WARN};
+use crate::Outcome;
 
-/// Messages of which a large input could cause millions. The first are shown, and the rest counted.
+/// How serious a message is.
+#[derive(Clone, Copy)]
+pub enum Level {
+    Note,
+    Warning,
+    Error,
+}
+
+impl Level {
+    pub fn print(self, message: impl Display) {
+        let (style, label) = match self {
+            Self::Note => (BOLD, "note"),
+            Self::Warning => (WARN, "warning"),
+            Self::Error => (BAD, "error"),
+        };
+        let line = format!("{style}{label}:{style:#} {}\n", Safe(message));
+        // If standard error is closed, there is nowhere to say so.
+        let _ = super::beside_progress(|| anstream::stderr().write_all(line.as_bytes()));
+    }
+}
+
+pub fn note(message: impl Display) {
+    Level::Note.print(message);
+}
+
+pub fn warning(message: impl Display) {
+    Level::Warning.print(message);
+}
+
+pub fn error(message: impl Display) {
+    Level::Error.print(message);
+}
+
+/// Messages of which a large input could cause millions. The first are shown, and the rest are counted.
 #[derive(Default)]
 pub struct Notes {
     pub count: u64,
@@ -13,23 +48,31 @@ pub struct Notes {
 impl Notes {
     const SHOWN: u64 = 20;
 
-    pub fn tell(&mut self, how: fn(String), message: impl Display) {
+    pub fn print(&mut self, level: Level, message: impl Display) {
         self.count += 1;
         if self.count <= Self::SHOWN {
-            how(message.to_string());
+            level.print(message);
         }
     }
 
-    /// A row that cannot be used.
-    pub fn bad_row(&mut self, file: &str, line: u64, cause: impl Display) {
-        self.tell(error, format_args!("{file}, line {line}: {cause}"));
+    pub fn tell(&mut self, print: fn(String), message: impl Display) {
+        self.count += 1;
+        if self.count <= Self::SHOWN {
+            print(message.to_string());
+        }
     }
 
-    pub fn outcome(&self) -> crate::Outcome {
+    /// Reports a row that cannot be used.
+    pub fn bad_row(&mut self, file: &str, line: u64, cause: impl Display) {
+        self.print(Level::Error, format_args!("{file}, line {line}: {cause}"));
+    }
+
+    /// The command's outcome, if each of these messages stands for input that it could not use.
+    pub fn outcome(&self) -> Outcome {
         if self.count > 0 {
-            crate::Outcome::Incomplete
+            Outcome::Incomplete
         } else {
-            crate::Outcome::Fine
+            Outcome::Fine
         }
     }
 }
@@ -37,9 +80,9 @@ impl Notes {
 impl Drop for Notes {
     fn drop(&mut self) {
         if self.count > Self::SHOWN {
+            let hidden = self.count - Self::SHOWN;
             note(format_args!(
-                "{} more like those above were not shown",
-                self.count - Self::SHOWN
+                "{hidden} more like those above were not shown"
             ));
         }
     }

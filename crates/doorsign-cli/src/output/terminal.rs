@@ -1,11 +1,12 @@
 //! Text for people. Whatever comes from a site, a log or a list goes through [`Safe`].
 
 use std::fmt::{self, Display, Write as _};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter};
 use std::sync::LazyLock;
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
+use doorsign_lint::Severity;
 
 pub const GOOD: Style = AnsiColor::Green.on_default();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -13,11 +14,15 @@ pub const WARN: Style = AnsiColor::Yellow.on_default().bold();
 pub const DIM: Style = Style::new().dimmed();
 pub const BOLD: Style = Style::new().bold();
 
-pub fn severity_style(severity: doorsign_lint::Severity) -> Style {
-    [BAD, WARN, BOLD][severity as usize]
+pub fn severity_style(severity: Severity) -> Style {
+    match severity {
+        Severity::Error => BAD,
+        Severity::Warning => WARN,
+        Severity::Note => BOLD,
+    }
 }
 
-static COLOUR: LazyLock<bool> =
+static USES_COLOUR: LazyLock<bool> =
     LazyLock::new(|| AutoStream::choice(&io::stdout()) != ColorChoice::Never);
 
 pub type Stdout = BufWriter<io::Stdout>;
@@ -31,76 +36,80 @@ pub struct Safe<T>(pub T);
 
 impl<T: Display> Display for Safe<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        struct Escaping<'a, 'b>(&'a mut fmt::Formatter<'b>);
-        impl fmt::Write for Escaping<'_, '_> {
-            fn write_str(&mut self, text: &str) -> fmt::Result {
-                if text
-                    .bytes()
-                    .fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~'))
-                {
-                    return self.0.write_str(text);
-                }
-                text.chars().try_for_each(|c| {
-                    match c.is_control()
-                        || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
-                    {
-                        true => write!(self.0, "{}", c.escape_default()),
-                        false => self.0.write_char(c),
-                    }
-                })
-            }
+        if f.width().is_none() {
+            return write!(Escaper(f), "{}", self.0);
         }
-        match f.width() {
-            Some(_) => f.pad(&Safe(self.0.to_string()).to_string()),
-            None => write!(Escaping(f), "{}", self.0),
-        }
+        // Padding depends on the length after escaping.
+        let mut escaped = String::new();
+        write!(Escaper(&mut escaped), "{}", self.0)?;
+        f.pad(&escaped)
     }
 }
 
-/// Styled, if standard output is a terminal.
+/// Escapes the text that passes through it.
+struct Escaper<W>(W);
+
+impl<W: fmt::Write> fmt::Write for Escaper<W> {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        if is_printable_ascii(text) {
+            return self.0.write_str(text);
+        }
+        for character in text.chars() {
+            if character.is_control() || reorders_text(character) {
+                write!(self.0, "{}", character.escape_default())?;
+            } else {
+                self.0.write_char(character)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn is_printable_ascii(text: &str) -> bool {
+    // The loop has no early exit, so that the compiler can test many bytes at once.
+    let mut is_printable = true;
+    for byte in text.bytes() {
+        is_printable &= matches!(byte, b' '..=b'~');
+    }
+    is_printable
+}
+
+/// Whether it is one of Unicode's embeddings, overrides or isolates for bidirectional text.
+fn reorders_text(character: char) -> bool {
+    matches!(character, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Shows a value in a style, if standard output is a terminal.
 pub struct Paint<T>(pub Style, pub T);
 
 impl<T: Display> Display for Paint<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if !*COLOUR {
-            return self.1.fmt(f);
+        let Self(style, value) = self;
+        if !*USES_COLOUR {
+            return value.fmt(f);
         }
-        write!(f, "{}", self.0)?;
-        self.1.fmt(f)?;
-        write!(f, "{:#}", self.0)
+        write!(f, "{style}")?;
+        value.fmt(f)?;
+        write!(f, "{style:#}")
     }
 }
 
-fn tell(style: Style, label: &str, message: impl Display) {
-    let line = format!("{style}{label}:{style:#} {}\n", Safe(message));
-    let _ = super::beside_progress(|| anstream::stderr().write_all(line.as_bytes()));
-}
-
-pub fn note(message: impl Display) {
-    tell(BOLD, "note", message);
-}
-
-pub fn warning(message: impl Display) {
-    tell(WARN, "warning", message);
-}
-
-pub fn error(message: impl Display) {
-    tell(BAD, "error", message);
-}
-
-/// "1 page", "2 pages".
+/// A number with its noun, such as "1 page" or "2 pages".
 pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
-    let number = number.try_into().unwrap_or(u64::MAX);
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+    match number.try_into().unwrap_or(u64::MAX) {
+        1 => format!("1 {noun}"),
+        number => format!("{number} {noun}s"),
+    }
 }
 
 /// The first few names, and how many more there are.
 pub fn names<'a>(all: impl ExactSizeIterator<Item = &'a str>) -> String {
     const SHOWN: usize = 8;
-    let more = if all.len() > SHOWN {
-        format!(" and {} more", all.len() - SHOWN)
+    let hidden = all.len().saturating_sub(SHOWN);
+    let shown = all.take(SHOWN).collect::<Vec<_>>().join(", ");
+    if hidden == 0 {
+        shown
     } else {
-        String::new()
-    };
-    all.take(SHOWN).collect::<Vec<_>>().join(", ") + &more
+        format!("{shown} and {hidden} more")
+    }
 }

@@ -21,11 +21,15 @@
 //! ```
 
 mod cache;
+mod fetch_report;
+mod file_problem;
 mod page_report;
 mod site_rules;
 mod site_signs;
 
 pub use cache::RulesCache;
+pub use fetch_report::{FetchAnswer, FetchReport};
+pub use file_problem::FileProblem;
 pub use page_report::{AlternateReport, PageReport, RefreshReport};
 pub use site_rules::SiteRules;
 pub use site_signs::SiteSigns;
