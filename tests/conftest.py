@@ -41,7 +41,9 @@ class Site(ThreadingHTTPServer):
 
     def __init__(self, pages):
         super().__init__(("127.0.0.1", 0), Handler)
-        self.pages, self.paths, self.times = pages, [], []
+        self.pages = pages
+        self.paths = []
+        self.times = []
         self.url = f"http://127.0.0.1:{self.server_port}"
 
 

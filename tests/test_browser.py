@@ -19,7 +19,8 @@ def browser():
 
 @pytest.fixture
 def page(browser):
-    page, troubles = browser.new_page(viewport={"width": 390, "height": 800}), []
+    page = browser.new_page(viewport={"width": 390, "height": 800})
+    troubles = []
     page.on("pageerror", lambda error: troubles.append(error))
     page.on("request", lambda sent: sent.url.startswith(("file:", "http://127.0.0.1")) or troubles.append(sent.url))
     yield page

@@ -57,7 +57,8 @@ def test_a_str_page_is_not_decoded_twice():
 def test_written_sitemaps_are_read_by_us_and_by_another_parser(tmp_path):
     entry = SitemapEntry("https://a.test/a?b&c='d'", "2026-01-31", "daily", 0.8, images=("https://a.test/i.png",))
     [path] = doorsign.write_sitemaps([entry, "/é"], tmp_path, "https://a.test/")
-    ours, theirs = list(doorsign.read_sitemap(path)), list(sitemap_from_str(path.read_text()).all_pages())
+    ours = list(doorsign.read_sitemap(path))
+    theirs = list(sitemap_from_str(path.read_text()).all_pages())
     assert ours == [entry._replace(url="https://a.test/a?b&c=%27d%27"), SitemapEntry("https://a.test/%C3%A9")]
     assert [page.url for page in theirs] == [entry.url for entry in ours]
     assert (float(theirs[0].priority), theirs[0].last_modified.day, theirs[0].images[0].loc) == (

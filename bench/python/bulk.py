@@ -15,7 +15,8 @@ from doorsign import arrow
 from harness import AGENT, DOORSIGN, WORK, command, output_and_cost, race, remark, report
 from protego import Protego
 
-ROWS, SAMPLE = 10_000_000, 300_000
+ROWS = 10_000_000
+SAMPLE = 300_000
 
 
 def write_warc(path: Path, bodies: Iterable[str]) -> Path:
@@ -59,7 +60,8 @@ def origins() -> None:
     """Each origin has a real file; one in five has a comment added, which makes it unlike any other."""
     bodies, _ = corpus()
     for count in (100_000, 1_000_000):
-        warc, urls = WORK / f"origins-{count}.warc.gz", WORK / "origins.txt"
+        warc = WORK / f"origins-{count}.warc.gz"
+        urls = WORK / "origins.txt"
         if not warc.exists():
             varied = (bodies[n % len(bodies)] + (f"\n# {n}" if n % 5 == 0 else "") for n in range(count))
             write_warc(WORK / "unfinished", varied).rename(warc)

@@ -31,7 +31,8 @@ def recognition() -> None:
     headers = [header for entry in crawleruseragents.CRAWLER_USER_AGENTS_DATA for header in entry["instances"]]
     (WORK / "agents.log").write_text("".join(LINE.format("", header.replace('"', "'")) for header in headers))
     rows = [json.loads(line) for line in output_and_cost("logs", WORK / "agents.log", "-f", "json")[0].splitlines()]
-    known, found = sum(row["requests"] for row in rows if row["known"]), sum(row["requests"] for row in rows)
+    known = sum(row["requests"] for row in rows if row["known"])
+    found = sum(row["requests"] for row in rows)
     remark(
         "Headers of crawler-user-agents",
         f"of {len(headers)}, {found} taken for robots and {known} named from the catalogue",

@@ -53,7 +53,9 @@ def _real_rules(bodies: list[str]) -> list[str]:
 @cache
 def _written(sample: Sample) -> Path:
     """Rules and URLs are drawn at random from the corpus's. `fixed` has rules for work that grows in something else."""
-    folder, chance, (bodies, urls) = WORK / f"sample-{sample.name}", random.Random(sample.rules), corpus()
+    folder = WORK / f"sample-{sample.name}"
+    chance = random.Random(sample.rules)
+    (bodies, urls) = corpus()
     shutil.rmtree(folder, ignore_errors=True)
     rules = chance.sample(_real_rules(bodies), sample.rules)
     paths = chance.choices([url.split("/", 3)[3] for own in urls for url in own], k=sample.urls)

@@ -16,7 +16,7 @@ from harness import AGENT, DOORSIGN, ORIGIN, command, nginx, output_and_cost, ra
 from samples import ORIGINS_PORT, SAMPLES, Sample
 
 # Sorting and colder caches account for a little more than ten.
-MOST_GROWTH = 20
+MAX_GROWTH = 20
 CRAWLING = f"{ORIGIN} --delay 0 --per-host 16 --max-time 120"
 # What is written under `out` is removed before each run.
 COMMANDS = {
@@ -63,14 +63,15 @@ def _each_sample(time: Callable[[Sample], dict[str, float]]) -> Timings:
 
 def _report(name: str, times: list[float], more: str = "") -> None:
     details = ", ".join(f"{sample.name} {seconds * 1e3:.4g} ms" for sample, seconds in zip(SAMPLES, times, strict=True))
-    report(f"{name}, against {MOST_GROWTH}x growth", MOST_GROWTH * times[1] / times[2], 1, details + more)
+    report(f"{name}, against {MAX_GROWTH}x growth", MAX_GROWTH * times[1] / times[2], 1, details + more)
 
 
 def commands() -> None:
     memory: Timings = {}
 
     def time(sample: Sample) -> dict[str, float]:
-        out, times = sample.folder / "out", {}
+        out = sample.folder / "out"
+        times = {}
         command(DOORSIGN, *shlex.split(f"crawl {CRAWLING} --db kept.db"))()
         for name, line in COMMANDS.items():
             words = shlex.split(line.format(site=shlex.quote(str(sample.site))))
@@ -98,10 +99,18 @@ def _calls(sample: Sample) -> dict[str, Callable[[], object]]:
     def text(name: str) -> str:
         return (sample.folder / name).read_text()
 
-    body, new, page, urls = text("robots.txt"), text("new.txt"), text("page.html"), text("urls.txt").splitlines()
-    origins, paths, fixed = text("origins.txt").split(), text("paths.txt").split(), text("fixed/robots.txt")
-    sitemap, column = (sample.site / "www/sitemap.xml").read_bytes(), pa.array(urls)
-    rules, parser, captures = doorsign.Rules(fixed, AGENT), RobotFileParser(), arrow.read_warc("robots.warc.gz")
+    body = text("robots.txt")
+    new = text("new.txt")
+    page = text("page.html")
+    urls = text("urls.txt").splitlines()
+    origins = text("origins.txt").split()
+    paths = text("paths.txt").split()
+    fixed = text("fixed/robots.txt")
+    sitemap = (sample.site / "www/sitemap.xml").read_bytes()
+    column = pa.array(urls)
+    rules = doorsign.Rules(fixed, AGENT)
+    parser = RobotFileParser()
+    captures = arrow.read_warc("robots.warc.gz")
     parser.parse(fixed.splitlines())
 
     def gate() -> doorsign.Gate:
@@ -115,7 +124,8 @@ def _calls(sample: Sample) -> dict[str, Callable[[], object]]:
         for permit in map(gate().permit, origins):
             permit.release()
 
-    for_scrapy, whole = RobotParser(fixed.encode()), doorsign.RobotsTxt(fixed)
+    for_scrapy = RobotParser(fixed.encode())
+    whole = doorsign.RobotsTxt(fixed)
     return {
         "Rules": lambda: doorsign.Rules(body, AGENT),
         "Rules.allows": lambda: deque(map(rules.allows, urls), 0),

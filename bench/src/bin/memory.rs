@@ -1,4 +1,4 @@
-//! Memory per parsed site after 100 answers: `memory FOLDER`. Apart from the timings, which counting would slow.
+//! Memory per parsed site after 100 answers: `memory FOLDER`. It is a program of its own, because counting would slow the timings.
 
 use std::alloc::System;
 use std::hint::black_box;
@@ -18,18 +18,16 @@ fn per_site<'a, T>(
     let before = HEAP.allocated();
     let parsed: Vec<T> = sites.iter().map(parse).collect();
     for (site, parsed) in sites.iter().zip(&parsed) {
-        black_box(
-            site.paths
-                .iter()
-                .filter(|path| answer(parsed, path))
-                .count(),
-        );
+        for path in &site.paths {
+            black_box(answer(parsed, path));
+        }
     }
     (HEAP.allocated() - before) as f64 / sites.len() as f64
 }
 
 fn main() {
-    let (sites, agent) = (corpus(), Agent::new(AGENT));
+    let sites = corpus();
+    let agent = Agent::new(AGENT);
     let ours = per_site(
         &sites,
         |site| Rules::parse(&site.body, &agent),

@@ -1,16 +1,9 @@
 //! Prints the nanoseconds that fast-robots takes to parse a file of a folder, for targets that are set by that.
 
-use std::hint::black_box;
-
-use doorsign_bench::{corpus, race};
+use doorsign_bench::{corpus, parse_with_fast_robots, race};
 
 fn main() {
     let sites = corpus();
-    let mut parse = || {
-        sites
-            .iter()
-            .filter_map(|site| black_box(Some(fast_robots::RobotsTxt::parse(&site.body))))
-            .count()
-    };
-    println!("{}", race(sites.len(), [&mut parse])[0]);
+    let [nanoseconds] = race(sites.len(), [&mut || parse_with_fast_robots(&sites)]);
+    println!("{nanoseconds}");
 }

@@ -1,3 +1,5 @@
+// What the scripts of all pages share. It is placed before each page's own script.
+
 const data = JSON.parse(document.getElementById('data').textContent);
 const byId = (id) => document.getElementById(id);
 const number = (value) => value.toLocaleString('en');
@@ -9,38 +11,82 @@ function el(tag, properties = {}, ...children) {
   return element;
 }
 
-const tag = (kind, text = kind) => el('span', { className: `tag ${kind}` }, text);
-const figure = (value, ...label) => el('div', {}, el('b', {}, number(value)), el('span', { className: 'soft' }, label));
-const swatch = (colour) => el('span', { className: 'key', style: `background: var(--s${colour})` });
+function tag(kind, text = kind) {
+  return el('span', { className: `tag ${kind}` }, text);
+}
 
-// A table that sorts by any column and draws a page of rows at a time, so that it stays quick with any number.
+// A large number over its label.
+function figure(value, ...label) {
+  return el('div', {}, el('b', {}, number(value)), el('span', { className: 'soft' }, label));
+}
+
+// The colour of a chart's series, for its legend.
+function swatch(colour) {
+  return el('span', { className: 'key', style: `background: var(--s${colour})` });
+}
+
+function compareValues(one, other) {
+  if (one < other) return -1;
+  if (one > other) return 1;
+  return 0;
+}
+
+// Adds a table to `host`, and gives a function that sets its rows. The table sorts by any column, and draws a page of
+// rows at a time so that it stays quick with any number.
+//
+// A column has a `name` and a `value(row)` to sort by. It may have a `show(row)` for its cells, and a `className`.
 function sortableTable(host, columns) {
-  const PAGE = 200;
+  const ROWS_PER_PAGE = 200;
   let rows = [];
-  let shown = 0;
-  let order = null;
+  let shownCount = 0;
+  let sortColumn = null;
+  let isAscending = true;
+
+  const headers = new Map();
+  for (const column of columns) {
+    const button = el('button', { onclick: () => sortBy(column) }, column.name);
+    headers.set(column, el('th', { className: column.className ?? '' }, button));
+  }
   const body = el('tbody');
-  const more = el('button', { onclick: () => draw(shown + PAGE) });
-  const heads = columns.map((column) => el('th', { className: column.className ?? '' },
-    el('button', { onclick: () => sortBy(column) }, column.name)));
-  host.append(el('div', { className: 'scroll' }, el('table', {}, el('thead', {}, el('tr', {}, heads)), body)), el('p', {}, more));
+  const table = el('table', {}, el('thead', {}, el('tr', {}, [...headers.values()])), body);
+  const moreButton = el('button', { onclick: () => draw(shownCount + ROWS_PER_PAGE) });
+  host.append(el('div', { className: 'scroll' }, table), el('p', {}, moreButton));
+
+  function tableRow(row) {
+    const cells = columns.map((column) => {
+      const content = column.show ? column.show(row) : column.value(row);
+      return el('td', { className: column.className ?? '' }, content);
+    });
+    return el('tr', {}, cells);
+  }
 
   function draw(count) {
-    shown = Math.min(count, rows.length);
-    const cell = (row) => (column) => el('td', { className: column.className ?? '' }, (column.show ?? column.value)(row));
-    body.replaceChildren(...rows.slice(0, shown).map((row) => el('tr', {}, columns.map(cell(row)))));
-    more.hidden = shown === rows.length;
-    more.textContent = `Show more (${number(rows.length - shown)} left)`;
+    shownCount = Math.min(count, rows.length);
+    body.replaceChildren(...rows.slice(0, shownCount).map(tableRow));
+    moreButton.hidden = shownCount === rows.length;
+    moreButton.textContent = `Show more (${number(rows.length - shownCount)} left)`;
   }
-  function show(all) {
-    const compare = (a, b) => (a < b ? -order.sign : a > b ? order.sign : 0);
-    rows = order ? all.toSorted((a, b) => compare(order.column.value(a), order.column.value(b))) : all;
-    draw(PAGE);
+
+  function compareRows(one, other) {
+    const order = compareValues(sortColumn.value(one), sortColumn.value(other));
+    return isAscending ? order : -order;
   }
+
+  function setRows(newRows) {
+    rows = sortColumn ? newRows.toSorted(compareRows) : newRows;
+    draw(ROWS_PER_PAGE);
+  }
+
+  // A second click on a column turns its order round.
   function sortBy(column) {
-    order = { column, sign: order?.column === column ? -order.sign : 1 };
-    heads.forEach((head, at) => { head.ariaSort = columns[at] === column ? (order.sign > 0 ? 'ascending' : 'descending') : null; });
-    show(rows);
+    isAscending = column !== sortColumn || !isAscending;
+    sortColumn = column;
+    for (const header of headers.values()) {
+      header.ariaSort = null;
+    }
+    headers.get(column).ariaSort = isAscending ? 'ascending' : 'descending';
+    setRows(rows);
   }
-  return show;
+
+  return setRows;
 }
