@@ -1,10 +1,14 @@
 //! Page directives, links, text and AI-use signals.
 
+use std::error::Error;
+
 use doorsign::assess::SiteSigns;
 use doorsign::date::Date;
-use doorsign::page::{ImagePreview, Page, Parts, Permissions, Rule, Url};
-use doorsign::usage::{TdmFile, Usage, Use};
+use doorsign::page::{ImagePreview, Page, Parts, Permission, Permissions, Rule, Url};
+use doorsign::robots::Key;
+use doorsign::usage::{TdmFile, Usage, UsageRecord, Use};
 use doorsign::{Agent, Rules};
+use serde_json::json;
 
 fn read(headers: &[(&str, &str)], html: impl AsRef<[u8]>) -> Page {
     Page::read(
@@ -15,6 +19,7 @@ fn read(headers: &[(&str, &str)], html: impl AsRef<[u8]>) -> Page {
     )
 }
 
+/// What a robot may do with the page at the start of 2027.
 fn may(page: &Page, agent: &str) -> Permissions {
     let site = SiteSigns::default().for_robot(&Agent::new(agent));
     let now = Date::parse("2027").unwrap().timestamp();
@@ -26,14 +31,16 @@ fn may(page: &Page, agent: &str) -> Permissions {
 /// The initials of what stays allowed: index, follow, archive, snippet.
 fn initials(page: &Page, agent: &str) -> String {
     let may = may(page, agent);
-    [may.index, may.follow, may.archive, may.snippet]
-        .iter()
-        .zip("ifas".chars())
-        .filter(|(on, _)| **on)
-        .map(|(_, c)| c)
-        .collect()
+    let mut initials = String::new();
+    for permission in Permission::ALL {
+        if may.allows(permission) {
+            initials.push_str(&permission.name()[..1]);
+        }
+    }
+    initials
 }
 
+/// The paths of the links that may be followed.
 fn links(html: impl AsRef<[u8]>) -> Vec<String> {
     let page = read(&[], html);
     page.followable_links(&may(&page, "*"))
@@ -43,7 +50,7 @@ fn links(html: impl AsRef<[u8]>) -> Vec<String> {
 }
 
 #[test]
-fn the_header() {
+fn headers_restrict_the_robots_that_they_address() {
     for (value, expected) in [
         ("NoIndex nofollow", "as"),
         ("none", "as"),
@@ -91,7 +98,7 @@ fn the_header() {
 }
 
 #[test]
-fn meta_tags() {
+fn meta_tags_count_wherever_a_browser_sees_them() {
     for (html, agent, expected) in [
         ("<p><META CONTENT='NoFollow' NAME=' Robots '>", "a", "ias"),
         (
@@ -142,14 +149,9 @@ fn the_strictest_limit_holds() {
         html,
     );
     let may = may(&page, "a");
-    assert_eq!(
-        (
-            may.max_snippet,
-            may.max_image_preview,
-            may.max_video_preview
-        ),
-        (Some(50), Some(ImagePreview::Standard), Some(3))
-    );
+    assert_eq!(may.max_snippet, Some(50));
+    assert_eq!(may.max_image_preview, Some(ImagePreview::Standard));
+    assert_eq!(may.max_video_preview, Some(3));
     assert_eq!(may.revisit_after.unwrap().as_secs(), 2 * 86_400);
     assert_eq!(
         page.signs
@@ -228,10 +230,8 @@ fn text_and_resources() {
     let html = "<title> A &amp;\n B </title><link rel=stylesheet href=s><style>p{}</style><script src=j></script>\
         <p>One  <b>tw</b>o</p><div data-nosnippet=false>hid<div>den</div>too </div>three<svg><title>icon</title></svg><img src=i>";
     let page = read(&[], html);
-    assert_eq!(
-        (page.title.as_deref(), &*page.text.content),
-        (Some("A & B"), "One two\nhid\nden\ntoo\nthree\n")
-    );
+    assert_eq!(page.title.as_deref(), Some("A & B"));
+    assert_eq!(page.text.content, "One two\nhid\nden\ntoo\nthree\n");
     assert_eq!(
         page.text
             .for_snippets()
@@ -247,13 +247,14 @@ fn text_and_resources() {
     );
 }
 
+/// `y`, `n` or `-` (unstated) for search, AI input and AI training, in that order.
 fn uses(usage: &Usage) -> String {
     Use::ALL
         .iter()
-        .map(|&what| {
-            usage
-                .allows(what)
-                .map_or('-', |yes| if yes { 'y' } else { 'n' })
+        .map(|&what| match usage.allows(what) {
+            Some(true) => 'y',
+            Some(false) => 'n',
+            None => '-',
         })
         .collect()
 }
@@ -323,7 +324,95 @@ fn usage_in_pages() {
 }
 
 #[test]
-fn dates() {
+fn content_usage_is_a_structured_dictionary() {
+    let training = |value| UsageRecord::parse(Key::ContentUsage, 1, value).allows(Use::AiTraining);
+    assert_eq!(training("train-ai=n;"), Some(false));
+    assert_eq!(training("later=(a b);c=:AA==:,\ttrain-ai=n"), Some(false));
+    assert_eq!(training("train-ai=n, train-ai=(n)"), None);
+    assert_eq!(training("train-ai=\"n\""), None);
+    for malformed in ["train-ai=n,", "train-ai = n", "train-ai=y, a=\"open", ";"] {
+        let record = UsageRecord::parse(Key::ContentUsage, 1, malformed);
+        assert!(!record.well_formed, "{malformed}");
+        assert_eq!(record.allows(Use::AiTraining), None);
+    }
+}
+
+#[test]
+fn a_misspelt_reservation_in_the_tdm_file_still_counts() {
+    for location in ["d/", "https://a.test/d/", "https://a.test"] {
+        let rules = json!([
+            {"Location": location, "tdm_reservation": true},
+            {"location": "/", "tdm-reservation": 0},
+        ]);
+        let file = TdmFile::parse(rules.to_string().as_bytes()).unwrap();
+        let site = SiteSigns::default()
+            .with_tdm_file(file)
+            .for_robot(&Agent::unnamed());
+        assert_eq!(uses(&site.usage("/d/p")), "--n", "{location}");
+    }
+}
+
+#[test]
+fn errors_say_what_was_wrong() {
+    assert_eq!("AI_Training".parse(), Ok(Use::AiTraining));
+    assert_eq!("ads".parse::<Use>().unwrap_err().name, "ads");
+    let error = TdmFile::parse(b"<html>").unwrap_err();
+    assert!(error.source().unwrap().to_string().contains("line 1"));
+}
+
+#[test]
+fn a_malformed_link_in_a_header_does_not_lose_the_others() {
+    let header =
+        "oops, </s>; rel=preload; type=text/css, </l>; rel=license; type=application/rsl+xml";
+    let page = read(&[("Link", header)], "");
+    let usage = page.signs.usage(&Agent::unnamed());
+    assert_eq!(usage.licenses(), ["https://a.test/l"]);
+}
+
+#[test]
+fn a_flood_of_unknown_words_does_not_hide_a_directive() {
+    let list = "x, ".repeat(5000) + "noindex, noindex";
+    let page = read(&[("X-Robots-Tag", &list)], "");
+    assert_eq!(page.signs.directives.len(), 1001);
+    assert_eq!(initials(&page, "a"), "fas");
+}
+
+#[test]
+fn results_are_serialized_with_named_fields() {
+    let headers = [
+        (
+            "X-Robots-Tag",
+            "a: unavailable_after: 2030-01-01, revisit-after: 1 day",
+        ),
+        ("Content-Usage", "train-ai=n"),
+    ];
+    let page = read(&headers, "<a href=x rel=ugc>");
+    let permissions = json!(may(&page, "a"));
+    assert_eq!(permissions["index"], true);
+    assert_eq!(permissions["unavailable_after"], "2030-01-01T00:00:00Z");
+    assert_eq!(permissions["revisit_after"], 86_400);
+    assert_eq!(
+        permissions["reasons"][1],
+        json!({
+            "text": "revisit-after: 1 day",
+            "agent": "a",
+            "source": "header",
+            "description": "X-Robots-Tag for a: revisit-after: 1 day",
+        })
+    );
+    assert_eq!(
+        json!(page.links().next()),
+        json!({"href": "x", "qualifiers": {"nofollow": false, "ugc": true, "sponsored": false}})
+    );
+    let usage = page.signs.usage(&Agent::unnamed());
+    assert_eq!(
+        json!(usage.signals().next()),
+        json!({"use": "ai-training", "allowed": false, "source": "header Content-Usage: train-ai=n"})
+    );
+}
+
+#[test]
+fn dates_are_read_in_many_spellings() {
     let read = |text| Date::parse(text).map(|date| date.timestamp().to_string());
     for text in [
         "2010-06-25T17:00+02:00",

@@ -4,12 +4,16 @@ use std::io::{Read, Write};
 
 use doorsign::date::Date;
 use doorsign::sitemap::FaultKind::{self, *};
-use doorsign::sitemap::{Alternate, ChangeFrequency, Entry, Item, Position, Reader, Video, Writer};
+use doorsign::sitemap::{
+    Alternate, ChangeFrequency, Entry, EntryError, Item, Position, Reader, Relationship,
+    Restriction, Scope, Video, Writer,
+};
 use proptest::collection::vec;
 use proptest::option;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
+use serde_json::json;
 
 const START: &str = r#"<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">"#;
 
@@ -20,12 +24,9 @@ fn read(input: impl Read + Send) -> Vec<Item> {
 fn entries(items: Vec<Item>) -> Vec<Entry> {
     items
         .into_iter()
-        .filter_map(|item| {
-            if let Item::Url(entry) | Item::Sitemap(entry) = item {
-                Some(entry)
-            } else {
-                None
-            }
+        .filter_map(|item| match item {
+            Item::Url(entry) | Item::Sitemap(entry) => Some(entry),
+            Item::Fault(_) => None,
         })
         .collect()
 }
@@ -36,17 +37,15 @@ fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
     encoder.finish().unwrap()
 }
 
+/// Asserts which entries and kinds of fault a file has. A run of faults of one kind counts once.
 #[track_caller]
 fn check(body: impl AsRef<[u8]>, paths: &[&str], faults: &[FaultKind]) {
     let items = read(body.as_ref());
     let mut kinds: Vec<_> = items
         .iter()
-        .filter_map(|item| {
-            if let Item::Fault(fault) = item {
-                Some(fault.kind)
-            } else {
-                None
-            }
+        .filter_map(|item| match item {
+            Item::Fault(fault) => Some(fault.kind),
+            _ => None,
         })
         .collect();
     kinds.dedup();
@@ -57,84 +56,80 @@ fn check(body: impl AsRef<[u8]>, paths: &[&str], faults: &[FaultKind]) {
     assert!(found == paths && kinds == faults, "{items:#?}");
 }
 
-/// The entry stands between two good ones, which must survive it. `~` is the site.
+/// Checks an entry between two good ones, which must survive it. `~` stands for the site's origin.
 #[track_caller]
-fn entry(xml: &str, path: Option<&str>, faults: &[FaultKind]) {
+fn check_entry(xml: &str, path: Option<&str>, faults: &[FaultKind]) {
     let body = format!("{START}<url><loc>~/1</loc></url>{xml}<url><loc>~/2</loc></url></urlset>")
         .replace('~', "https://a.test");
-    check(
-        body,
-        &["/1"]
-            .into_iter()
-            .chain(path)
-            .chain(["/2"])
-            .collect::<Vec<_>>(),
-        faults,
-    );
+    let paths = match path {
+        Some(path) => vec!["/1", path, "/2"],
+        None => vec!["/1", "/2"],
+    };
+    check(body, &paths, faults);
 }
 
 #[test]
 fn one_bad_entry_never_loses_the_rest() {
-    entry(
+    check_entry(
         "<url><loc>~/a?b&amp;c&#38;<![CDATA[&d]]></loc></url>",
         Some("/a?b&c&&d"),
         &[],
     );
-    entry(
+    check_entry(
         "<url><loc>~/a?b&c=1&d;&nbsp;</loc></url>",
         Some("/a?b&c=1&d;&nbsp;"),
         &[Escaping],
     );
-    entry(
+    check_entry(
         "<url><loc>~/a?b&amp;amp;c</loc></url>",
         Some("/a?b&amp;c"),
         &[Escaping],
     );
-    entry(
+    check_entry(
         "<url><loc>\n\u{a0}~/a </loc></url>",
         Some("/a"),
         &[PaddedUrl],
     );
-    entry("<url><loc>a</loc></url>", Some("/maps/a"), &[RelativeUrl]);
-    entry(
+    check_entry("<url><loc>a</loc></url>", Some("/maps/a"), &[RelativeUrl]);
+    check_entry(
         "<url><loc>javascript:a</loc></url><url><loc/></url>",
         None,
         &[BadUrl],
     );
-    entry("<url> ~/a </url>", Some("/a"), &[MissingLoc]);
-    entry("<url><priority>1</priority></url>", None, &[MissingLoc]);
-    entry(
+    check_entry("<url> ~/a </url>", Some("/a"), &[MissingLoc]);
+    check_entry("<url><priority>1</priority></url>", None, &[MissingLoc]);
+    check_entry(
         "<url><loc>~/a</loc><loc>~/b</loc></url>",
         Some("/a"),
         &[BadElement],
     );
-    entry(
+    check_entry(
         "<url><loc>~/a</loc><lastmod>x</lastmod><priority>NaN</priority></url>",
         Some("/a"),
         &[BadDate, BadValue],
     );
-    entry("<url><loc>~/a</loc>", Some("/a"), &[IllFormed]);
-    entry(
+    check_entry("<url><loc>~/a</loc>", Some("/a"), &[IllFormed]);
+    check_entry(
         "<url><loc>~/a<lastmod>2026</lastmod></url></b>",
         Some("/a"),
         &[IllFormed],
     );
-    entry(
+    check_entry(
         "<url><loc>~/a<b's</loc></url>",
         Some("/a<b's"),
         &[IllFormed],
     );
-    entry(
+    check_entry(
         "<url><loc>~/a</loc><x:y a=\"open></url><!-- open",
         Some("/a"),
         &[IllFormed],
     );
-    entry(
+    check_entry(
         "<url><image:image><image:loc>~/i</image:loc></image:image><loc>~/a</loc></url>",
         Some("/a"),
         &[Namespace],
     );
-    entry(
+    check_entry(
         "<url><loc>~/a</loc><news:news><news:title>t</news:title></news:news></url>",
         Some("/a"),
         &[Namespace, BadExtension],
@@ -142,7 +137,7 @@ fn one_bad_entry_never_loses_the_rest() {
 }
 
 #[test]
-fn formats_are_told_apart_by_content() {
+fn the_content_decides_the_format() {
     let set = format!("{START}<url><loc>https://a.test/é</loc></url></urlset>");
     check(gzip(&set), &["/é"], &[]);
     check(gzip(gzip(&set)), &["/é"], &[CompressedTwice]);
@@ -216,7 +211,7 @@ fn hostile_files_are_bounded() {
         &["/&b;&c;"],
         &[Doctype, Escaping],
     );
-    entry(
+    check_entry(
         &format!("{}{}", "<a>".repeat(20), "</a>".repeat(20)),
         None,
         &[],
@@ -257,45 +252,111 @@ fn the_writer_splits_at_the_limit() {
     );
 }
 
-fn any_entry() -> impl Strategy<Value = Entry> {
-    let dates = option::of(select(vec![
-        "2026",
-        "2026-02-03",
-        "2026-02-03T04:05:06.7+01:00",
-    ]));
-    let fields = (
-        "[a&'=;%]{0,9}",
-        dates,
-        option::of(select(ChangeFrequency::ALL.to_vec())),
-        option::of(0.0..=1.0),
+#[test]
+fn the_writer_says_why_it_refuses_an_entry() {
+    let mut writer = Writer::new(&"https://a.test/".parse().unwrap(), false);
+    let no_base = EntryError::InvalidUrl(url::ParseError::RelativeUrlWithoutBase);
+    assert_eq!(writer.add(&Entry::new("a")), Err(no_base));
+    assert_eq!(
+        writer.add(&Entry::new("ftp://a.test/")),
+        Err(EntryError::NotHttp)
     );
-    (fields, option::of("[é<>&\"'a\\]]{1,9}")).prop_map(
-        |((path, date, changefreq, priority), title)| {
-            let mut entry = Entry::new(format!("https://a.test/{path}"));
-            (entry.lastmod, entry.changefreq, entry.priority) =
-                (date.and_then(Date::parse), changefreq, priority);
-            if title.is_some() {
-                let (mut video, file) = (Video::default(), format!("{}.file", entry.loc));
-                (video.title, video.description, video.live) = (title.clone(), title, Some(false));
-                (video.thumbnail_loc, video.content_loc) = (Some(file.clone()), Some(file.clone()));
-                video.restriction = Some(("deny".into(), "GB IE".into()));
-                (entry.images, entry.videos) = (vec![file], vec![video]);
-                entry.alternates = vec![Alternate {
-                    hreflang: "de-CH".into(),
-                    href: entry.loc.clone(),
-                }];
-            }
-            entry
-        },
-    )
+    assert_eq!(
+        writer.add(&Entry::new("/a".repeat(1024))),
+        Err(EntryError::UrlTooLong)
+    );
+    let mut entry = Entry::new("/a");
+    entry.priority = Some(2.0);
+    assert_eq!(writer.add(&entry), Err(EntryError::InvalidPriority));
 }
 
-struct Chunks<'a>(&'a [u8], std::iter::Cycle<std::vec::IntoIter<usize>>);
+#[test]
+fn another_spelling_is_the_same_url() {
+    let scope = Scope::of_sitemap(&"https://a.test/~ann/caf%C3%A9/s.xml".parse().unwrap());
+    assert!(scope.contains("https://a.test/%7Eann/caf%c3%a9/a"));
+    assert!(!scope.contains("https://a.test/~ann/caf%C3%A9/%2e%2e/a"));
+
+    let link = "<link xmlns='http://www.w3.org/1999/xhtml' hreflang='fr' href='~/%c3%a9'/>";
+    let entry = format!("<url><loc>~/%C3%A9</loc>{link}</url>");
+    check_entry(&entry, Some("/%C3%A9"), &[]);
+}
+
+#[test]
+fn entries_and_faults_are_serialized_with_named_fields() {
+    let mut entry = Entry::new("https://a.test/");
+    entry.changefreq = Some(ChangeFrequency::Daily);
+    assert_eq!(
+        json!(entry),
+        json!({
+            "url": "https://a.test/", "lastmod": null, "changefreq": "daily", "priority": null,
+            "images": [], "videos": [], "news": null, "hreflang": [],
+        })
+    );
+    add_extensions(&mut entry, "A title");
+    assert_eq!(
+        json!(entry)["videos"][0]["restriction"],
+        json!(["deny", "GB IE"])
+    );
+
+    let Item::Fault(fault) = &read(&b""[..])[0] else {
+        panic!("an empty file has a fault");
+    };
+    assert_eq!(
+        json!(fault),
+        json!({"message": "the sitemap has no entries", "line": 1, "column": 1, "is_fatal": false})
+    );
+}
+
+/// Gives an entry an image, a video and an hreflang link.
+fn add_extensions(entry: &mut Entry, title: &str) {
+    let file = format!("{}.file", entry.loc);
+    let mut video = Video::default();
+    video.title = Some(title.to_owned());
+    video.description = Some(title.to_owned());
+    video.live = Some(false);
+    video.thumbnail_loc = Some(file.clone());
+    video.content_loc = Some(file.clone());
+    video.restriction = Some(Restriction {
+        relationship: Relationship::Deny,
+        values: "GB IE".to_owned(),
+    });
+    entry.videos = vec![video];
+    entry.images = vec![file];
+    entry.alternates = vec![Alternate {
+        hreflang: "de-CH".to_owned(),
+        href: entry.loc.clone(),
+    }];
+}
+
+prop_compose! {
+    fn any_entry()(
+        path in "[a&'=;%]{0,9}",
+        date in option::of(select(vec!["2026", "2026-02-03", "2026-02-03T04:05:06.7+01:00"])),
+        changefreq in option::of(select(ChangeFrequency::ALL.to_vec())),
+        priority in option::of(0.0..=1.0),
+        title in option::of("[é<>&\"'a\\]]{1,9}"),
+    ) -> Entry {
+        let mut entry = Entry::new(format!("https://a.test/{path}"));
+        entry.lastmod = date.and_then(Date::parse);
+        entry.changefreq = changefreq;
+        entry.priority = priority;
+        if let Some(title) = title {
+            add_extensions(&mut entry, &title);
+        }
+        entry
+    }
+}
+
+/// Hands out its bytes in reads of the given sizes.
+struct Chunks<'a> {
+    bytes: &'a [u8],
+    sizes: std::iter::Cycle<std::vec::IntoIter<usize>>,
+}
 
 impl Read for Chunks<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
-        let most = self.1.next().unwrap().min(buffer.len());
-        self.0.read(&mut buffer[..most])
+        let size = self.sizes.next().unwrap().min(buffer.len());
+        self.bytes.read(&mut buffer[..size])
     }
 }
 
@@ -305,11 +366,15 @@ proptest! {
     #[test]
     fn what_is_written_reads_back(written in vec(any_entry(), 1..8), gzipped: bool) {
         let mut writer = Writer::new(&"https://a.test/".parse().unwrap(), gzipped);
-        written.iter().for_each(|entry| assert_eq!(writer.add(entry), Ok(None)));
+        for entry in &written {
+            assert_eq!(writer.add(entry), Ok(None));
+        }
         let items = read(&writer.finish()[0].bytes[..]);
         prop_assert_eq!(items.len(), written.len(), "{:?}", items);
         let mut found = entries(items);
-        found.iter_mut().for_each(|entry| entry.position = Position::default());
+        for entry in &mut found {
+            entry.position = Position::default();
+        }
         prop_assert_eq!(found, written);
     }
 
@@ -322,6 +387,7 @@ proptest! {
     ) {
         let body = |padding: usize| format!("{START}{}\n{}</urlset>", " ".repeat(padding), pieces.concat());
         let padded = body(65_536 - START.len() - edge);
-        prop_assert_eq!(read(Chunks(padded.as_bytes(), sizes.into_iter().cycle())), read(body(0).as_bytes()));
+        let chunks = Chunks { bytes: padded.as_bytes(), sizes: sizes.into_iter().cycle() };
+        prop_assert_eq!(read(chunks), read(body(0).as_bytes()));
     }
 }

@@ -6,8 +6,10 @@
 //! use doorsign::page::{Page, Parts, Url};
 //!
 //! let url = Url::parse("https://example.com/shop/").unwrap();
-//! let html = r#"<meta name="robots" content="noindex"><a href="hats">Hats</a> <a href="/ad" rel="sponsored">Ad</a>"#;
-//! let page = Page::read(&url, [("X-Robots-Tag", "examplebot: noarchive")], html.as_bytes(), Parts::LINKS);
+//! let headers = [("X-Robots-Tag", "examplebot: noarchive")];
+//! let html = br#"<meta name="robots" content="noindex">
+//!     <a href="hats">Hats</a> <a href="/ad" rel="sponsored">Ad</a>"#;
+//! let page = Page::read(&url, headers, html, Parts::LINKS);
 //!
 //! let site = SiteSigns::default().for_robot(&Agent::new("ExampleBot"));
 //! let may = site.assess(url.as_str(), Some(&page.signs), None).permissions.unwrap();
@@ -16,28 +18,33 @@
 //! assert_eq!(page.followable_links(&may), [url.join("hats").unwrap()]);
 //! ```
 
+mod charset;
 mod directive;
-mod elements;
 mod headers;
+mod html;
+mod link_header;
 mod links;
 mod permissions;
 mod refresh;
+mod relations;
 mod signs;
 mod text;
-mod tokenizer;
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 
 pub use directive::{Directive, ImagePreview, Rule, SignSource};
 use encoding_rs::{Encoding, UTF_8};
-pub use links::{Alternate, Canonical, Link, Qualifiers, Resource, ResourceKind};
+use html::CharsetConfidence;
+pub use links::{Link, Qualifiers};
 pub use permissions::{Permission, Permissions};
 pub use refresh::Refresh;
+pub use relations::{Alternate, Canonical, Resource, ResourceKind};
 pub use signs::PageSigns;
 pub use text::Text;
 pub use url::Url;
 
-use crate::urls::are_same_url;
+use crate::urls::{are_same_url, is_http, without_fragment};
 
 /// Only this many bytes of a page are read.
 pub const MAX_PAGE_BYTES: usize = 16 << 20;
@@ -54,23 +61,41 @@ pub struct Parts {
 }
 
 impl Parts {
-    /// Nothing more.
+    /// Collects nothing besides those.
     pub const DIRECTIVES: Self = Self {
         links: false,
         resources: false,
         text: false,
     };
-    /// The links.
+    /// Collects the links too.
     pub const LINKS: Self = Self {
         links: true,
         ..Self::DIRECTIVES
     };
-    /// Everything.
+    /// Collects everything.
     pub const ALL: Self = Self {
         links: true,
         resources: true,
         text: true,
     };
+
+    /// Sets whether links are collected.
+    #[must_use]
+    pub const fn with_links(self, links: bool) -> Self {
+        Self { links, ..self }
+    }
+
+    /// Sets whether resources are collected.
+    #[must_use]
+    pub const fn with_resources(self, resources: bool) -> Self {
+        Self { resources, ..self }
+    }
+
+    /// Sets whether the visible text is collected.
+    #[must_use]
+    pub const fn with_text(self, text: bool) -> Self {
+        Self { text, ..self }
+    }
 }
 
 /// A response, as robots read it.
@@ -83,7 +108,7 @@ pub struct Page {
     pub base: Url,
     /// Whether the body was read as HTML: it is, unless Content-Type says otherwise.
     pub is_html: bool,
-    /// The body was longer than [`MAX_PAGE_BYTES`].
+    /// Whether the body was longer than [`MAX_PAGE_BYTES`], so that its end was not read.
     pub cut: bool,
     /// What it says about indexing and use.
     pub signs: PageSigns,
@@ -101,8 +126,8 @@ pub struct Page {
     pub resources: Vec<Resource>,
     /// Its visible text, if asked for.
     pub text: Text,
-    /// Whether the body is XHTML. `None` until Content-Type or the body's first bytes have said.
-    is_xml: Option<bool>,
+    /// Whether Content-Type says that the body is XHTML. `None` if there is no valid Content-Type.
+    is_xhtml: Option<bool>,
     links: links::Links,
     encoding: &'static Encoding,
 }
@@ -117,34 +142,40 @@ impl Page {
         body: &[u8],
         parts: Parts,
     ) -> Self {
-        let (mut page, mut charset) = (Self::empty(url), None);
-        for (name, value) in headers {
-            charset = page
-                .add_header(name.as_ref().trim(), value.as_ref().trim())
-                .or(charset);
+        let mut page = Self::empty(url);
+        let header_charset = page.read_headers(headers);
+        if page.is_html {
+            page.with_html(body, header_charset, parts)
+        } else {
+            page.encoding = header_charset.unwrap_or(UTF_8);
+            page
         }
-        if !page.is_html {
-            return Self {
-                encoding: charset.unwrap_or(UTF_8),
-                ..page
-            };
-        }
-        page.cut = body.len() > MAX_PAGE_BYTES;
+    }
+
+    fn with_html(
+        mut self,
+        body: &[u8],
+        header_charset: Option<&'static Encoding>,
+        parts: Parts,
+    ) -> Self {
+        self.cut = body.len() > MAX_PAGE_BYTES;
         let body = &body[..body.len().min(MAX_PAGE_BYTES)];
-        charset = Encoding::for_bom(body)
-            .map(|(encoding, _)| encoding)
-            .or(charset);
-        loop {
-            let mut attempt = Self {
-                encoding: charset.unwrap_or(UTF_8),
-                ..page.clone()
-            };
-            let html = attempt.encoding.decode(body).0;
-            match elements::read(&html, &mut attempt, parts, charset.is_none()) {
-                Some(declared) => charset = Some(declared),
+        let known_charset = match Encoding::for_bom(body) {
+            Some((charset, _)) => Some(charset),
+            None => header_charset,
+        };
+        if let Some(charset) = known_charset {
+            self.encoding = charset;
+        } else {
+            // Like a browser, we try UTF-8 and start again if a meta tag declares another charset.
+            let mut attempt = self.clone();
+            match html::read(body, &mut attempt, parts, CharsetConfidence::Tentative) {
+                Some(declared) => self.encoding = declared,
                 None => return attempt,
             }
         }
+        html::read(body, &mut self, parts, CharsetConfidence::Certain);
+        self
     }
 
     fn empty(url: &Url) -> Self {
@@ -161,7 +192,7 @@ impl Page {
             description: None,
             resources: Vec::new(),
             text: Text::default(),
-            is_xml: None,
+            is_xhtml: None,
             links: links::Links::default(),
             encoding: UTF_8,
         }
@@ -174,24 +205,25 @@ impl Page {
 
     /// The canonical address, if it is that of another page.
     pub fn other_canonical(&self) -> Option<&Url> {
-        self.canonical()
-            .filter(|canonical| !are_same_url(canonical.as_str(), self.url.as_str()))
+        let canonical = self.canonical()?;
+        let is_own_address = are_same_url(canonical.as_str(), self.url.as_str());
+        (!is_own_address).then_some(canonical)
     }
 
-    /// Where the page sends its visitor at once with a refresh, which search engines take for a redirect.
+    /// The target of a refresh with no delay, which search engines treat as a redirect.
     pub fn instant_redirect(&self) -> Option<&Url> {
-        let refresh = self
-            .refresh
-            .as_ref()
-            .filter(|refresh| refresh.seconds == 0)?;
-        let is_reload = are_same_url(refresh.url.as_str(), self.url.as_str());
-        (!is_reload).then_some(&refresh.url)
+        let refresh = self.refresh.as_ref()?;
+        if refresh.seconds > 0 || are_same_url(refresh.url.as_str(), self.url.as_str()) {
+            return None;
+        }
+        Some(&refresh.url)
     }
 
     /// Reads a `text/plain` body as the page's text, in the charset of its header.
     pub fn set_plain_text(&mut self, body: &[u8]) {
+        let (content, _, _) = self.encoding.decode(body);
         self.text = Text {
-            content: self.encoding.decode(body).0.into_owned(),
+            content: content.into_owned(),
             no_snippet: Vec::new(),
         };
     }
@@ -203,26 +235,33 @@ impl Page {
 
     /// The http or https URL that a reference in the page stands for, without its fragment.
     pub fn resolve(&self, reference: &str) -> Option<Url> {
-        // A page in a legacy charset sends its queries in that charset.
-        let encode: &dyn Fn(&str) -> Cow<[u8]> = &|text| self.encoding.encode(text).0;
-        let options = Url::options()
-            .base_url(Some(&self.base))
-            .encoding_override((self.encoding != UTF_8).then_some(encode));
-        let mut url = options.parse(reference).ok().filter(|url| {
-            matches!(url.scheme(), "http" | "https") || url.scheme() == self.url.scheme()
-        })?;
-        url.set_fragment(None);
-        Some(url)
+        let encode_query: &dyn Fn(&str) -> Cow<[u8]> = &|query| self.encoding.encode(query).0;
+        let mut options = Url::options().base_url(Some(&self.base));
+        if self.encoding != UTF_8 {
+            // Browsers send the queries of a page in a legacy charset in that charset.
+            options = options.encoding_override(Some(encode_query));
+        }
+        let url = options.parse(reference).ok()?;
+        // A page that was read from a file may also link to other files.
+        let is_followable = is_http(&url) || url.scheme() == self.url.scheme();
+        is_followable.then(|| without_fragment(url))
     }
 
     /// The URLs that may be followed, each once: none under nofollow, and none marked nofollow, ugc or sponsored.
     pub fn followable_links(&self, permissions: &Permissions) -> Vec<Url> {
-        let mut seen = std::collections::HashSet::new();
-        let open = self
-            .links()
-            .filter(|link| permissions.follow && link.qualifiers.is_empty());
-        open.filter_map(|link| self.resolve(link.href))
-            .filter(|url| seen.insert(url.clone()))
-            .collect()
+        let mut urls = Vec::new();
+        if !permissions.follow {
+            return urls;
+        }
+        let mut seen = HashSet::new();
+        for link in self.links() {
+            if link.qualifiers.is_empty()
+                && let Some(url) = self.resolve(link.href)
+                && seen.insert(url.clone())
+            {
+                urls.push(url);
+            }
+        }
+        urls
     }
 }

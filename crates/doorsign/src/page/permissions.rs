@@ -2,26 +2,28 @@
 
 use std::time::Duration;
 
+use serde::{Serialize, Serializer};
+
 use super::directive::{Directive, ImagePreview, Rule};
 use crate::date::Timestamp;
 
 /// What a robot may do with a page. Restrictions add up: no directive lifts another.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Permissions {
-    /// List it in results.
+    /// Whether it may list the page in results.
     pub index: bool,
-    /// Follow its links.
+    /// Whether it may follow the page's links.
     pub follow: bool,
-    /// Show a stored copy.
+    /// Whether it may show a stored copy.
     pub archive: bool,
-    /// Show an excerpt.
+    /// Whether it may show an excerpt.
     pub snippet: bool,
-    /// Index its images.
+    /// Whether it may index the page's images.
     pub image_index: bool,
-    /// Offer a translation.
+    /// Whether it may offer a translation.
     pub translate: bool,
-    /// Index it as part of a page that embeds it, even if `index` is false.
+    /// Whether it may index the page as part of another that embeds it, even if `index` is false.
     pub index_if_embedded: bool,
     /// The longest excerpt, in characters.
     pub max_snippet: Option<u32>,
@@ -29,13 +31,16 @@ pub struct Permissions {
     pub max_image_preview: Option<ImagePreview>,
     /// The longest video preview, in seconds.
     pub max_video_preview: Option<u32>,
-    /// When it must leave the results.
+    /// When the page must leave the results. It is serialized in ISO 8601.
+    #[serde(serialize_with = "as_iso_8601")]
     pub unavailable_after: Option<Timestamp>,
-    /// How long to wait before fetching it again.
+    /// How long to wait before fetching the page again. It is serialized in seconds.
+    #[serde(serialize_with = "as_seconds")]
     pub revisit_after: Option<Duration>,
     /// The directives that had an effect.
     pub reasons: Vec<Directive>,
     /// The moment for which `unavailable_after` was applied.
+    #[serde(skip)]
     judged_at: Option<Timestamp>,
 }
 
@@ -88,10 +93,6 @@ impl Default for Permissions {
     }
 }
 
-fn tighten<T: Ord + Copy>(limit: &mut Option<T>, value: T) {
-    *limit = Some(limit.map_or(value, |limit| limit.min(value)));
-}
-
 impl Permissions {
     /// Whether one of the main permissions is given.
     pub fn allows(&self, permission: Permission) -> bool {
@@ -105,49 +106,79 @@ impl Permissions {
 
     /// The directives that withhold a permission.
     pub fn reasons_against(&self, permission: Permission) -> impl Iterator<Item = &Directive> {
-        let withholds = move |directive: &&Directive| {
-            !Self::of([*directive], self.judged_at).allows(permission)
-        };
-        self.reasons.iter().filter(withholds)
+        // A directive withholds a permission if it would do so on its own.
+        self.reasons.iter().filter(move |&directive| {
+            let alone = Self::of([directive], self.judged_at);
+            !alone.allows(permission)
+        })
     }
 
-    /// Adds up the directives that bind one robot.
+    /// Adds up the directives that bind one robot. Without `now`, no page has expired.
     pub(crate) fn of<'a>(
         directives: impl IntoIterator<Item = &'a Directive>,
         now: Option<Timestamp>,
     ) -> Self {
-        let mut may = Self {
+        let mut permissions = Self {
             judged_at: now,
             ..Self::default()
         };
         for directive in directives {
-            match directive.rule {
-                Rule::NoIndex => may.index = false,
-                Rule::NoFollow => may.follow = false,
-                Rule::None => (may.index, may.follow) = (false, false),
-                Rule::NoArchive | Rule::NoCache => may.archive = false,
-                Rule::NoSnippet | Rule::MaxSnippet(Some(0)) => {
-                    (may.snippet, may.max_snippet) = (false, Some(0))
-                }
-                Rule::MaxSnippet(Some(length)) => tighten(&mut may.max_snippet, length),
-                Rule::MaxImagePreview(size) => tighten(&mut may.max_image_preview, size),
-                Rule::MaxVideoPreview(Some(seconds)) => {
-                    tighten(&mut may.max_video_preview, seconds)
-                }
-                Rule::NoImageIndex => may.image_index = false,
-                Rule::NoTranslate => may.translate = false,
-                Rule::IndexIfEmbedded => may.index_if_embedded = true,
-                Rule::UnavailableAfter(moment) => {
-                    tighten(&mut may.unavailable_after, moment);
-                    may.index &= now.is_none_or(|now| now <= moment);
-                }
-                Rule::RevisitAfter(period) => {
-                    may.revisit_after = may.revisit_after.max(Some(period))
-                }
-                _ => continue,
-            }
-            may.reasons.push(directive.clone());
+            permissions.apply(directive);
         }
-        may
+        permissions
     }
+
+    fn apply(&mut self, directive: &Directive) {
+        match directive.rule {
+            Rule::NoIndex => self.index = false,
+            Rule::NoFollow => self.follow = false,
+            Rule::None => {
+                self.index = false;
+                self.follow = false;
+            }
+            Rule::NoArchive | Rule::NoCache => self.archive = false,
+            Rule::NoSnippet | Rule::MaxSnippet(Some(0)) => {
+                self.snippet = false;
+                self.max_snippet = Some(0);
+            }
+            Rule::MaxSnippet(Some(length)) => lower_limit(&mut self.max_snippet, length),
+            Rule::MaxImagePreview(size) => lower_limit(&mut self.max_image_preview, size),
+            Rule::MaxVideoPreview(Some(seconds)) => {
+                lower_limit(&mut self.max_video_preview, seconds)
+            }
+            Rule::NoImageIndex => self.image_index = false,
+            Rule::NoTranslate => self.translate = false,
+            Rule::IndexIfEmbedded => self.index_if_embedded = true,
+            Rule::UnavailableAfter(expiry) => {
+                lower_limit(&mut self.unavailable_after, expiry);
+                if self.judged_at.is_some_and(|now| now > expiry) {
+                    self.index = false;
+                }
+            }
+            Rule::RevisitAfter(period) => self.revisit_after = self.revisit_after.max(Some(period)),
+            // The other rules change no permission, so they are not reasons.
+            _ => return,
+        }
+        self.reasons.push(directive.clone());
+    }
+}
+
+/// Sets a limit, unless it is already lower.
+fn lower_limit<T: Ord + Copy>(limit: &mut Option<T>, value: T) {
+    if limit.is_none_or(|current| value < current) {
+        *limit = Some(value);
+    }
+}
+
+fn as_iso_8601<S: Serializer>(
+    moment: &Option<Timestamp>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    moment
+        .map(|moment| moment.to_string())
+        .serialize(serializer)
+}
+
+fn as_seconds<S: Serializer>(period: &Option<Duration>, serializer: S) -> Result<S::Ok, S::Error> {
+    period.map(|period| period.as_secs()).serialize(serializer)
 }

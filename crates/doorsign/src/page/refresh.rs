@@ -1,4 +1,4 @@
-//! The Refresh header and its meta tag, by the HTML standard's steps.
+//! The Refresh header and its meta tag, such as `5; url=/next`, read as the HTML standard says.
 
 use url::Url;
 
@@ -15,44 +15,63 @@ pub struct Refresh {
 }
 
 impl Refresh {
+    /// Returns `None` for a value that browsers ignore.
     pub(super) fn parse(value: &str, page: &Page) -> Option<Self> {
-        let value = value.trim_ascii_start();
-        let (number, rest) = value.split_at(
-            value
-                .find(|c| !matches!(c, '0'..='9' | '.'))
-                .unwrap_or(value.len()),
-        );
-        let whole = number.split('.').next().filter(|_| !number.is_empty())?;
-        let seconds = if whole.is_empty() {
-            0
+        let (seconds, after_delay) = split_delay(value.trim_ascii_start())?;
+        let target = skip_separator(after_delay)?;
+        let url = if target.is_empty() {
+            page.url.clone()
         } else {
-            whole.parse().unwrap_or(u64::MAX)
+            page.resolve(without_quotes(without_url_label(target)))?
         };
-        if rest.starts_with(|c: char| !matches!(c, ';' | ',') && !c.is_ascii_whitespace()) {
-            return None;
-        }
-        let rest = rest.trim_ascii_start();
-        let rest = rest
-            .strip_prefix([';', ','])
-            .unwrap_or(rest)
-            .trim_ascii_start();
-        let labelled = rest
-            .split_at_checked(3)
-            .filter(|(label, _)| label.eq_ignore_ascii_case("url"));
-        let target = labelled
-            .and_then(|(_, after)| after.trim_ascii_start().strip_prefix('='))
-            .map_or(rest, str::trim_ascii_start);
-        let target = match target.chars().next() {
-            Some(quote @ ('"' | '\'')) => target[1..].split(quote).next()?,
-            _ => target,
-        };
-        Some(Self {
-            seconds,
-            url: if rest.is_empty() {
-                page.url.clone()
-            } else {
-                page.resolve(target)?
-            },
-        })
+        Some(Self { seconds, url })
+    }
+}
+
+/// Reads the delay in whole seconds, and returns it with the text that follows it.
+fn split_delay(value: &str) -> Option<(u64, &str)> {
+    let rest = value.trim_start_matches(|character| matches!(character, '0'..='9' | '.'));
+    let number = &value[..value.len() - rest.len()];
+    if number.is_empty() {
+        return None;
+    }
+    let seconds = match number.split('.').next() {
+        Some("") | None => 0,
+        // Digits can only fail to parse by overflowing.
+        Some(digits) => digits.parse().unwrap_or(u64::MAX),
+    };
+    Some((seconds, rest))
+}
+
+/// Skips the white space, comma or semicolon after the delay. Returns `None` if other text is there.
+fn skip_separator(text: &str) -> Option<&str> {
+    let trimmed = text.trim_ascii_start();
+    if let Some(rest) = trimmed.strip_prefix([';', ',']) {
+        return Some(rest.trim_ascii_start());
+    }
+    let starts_with_space = trimmed.len() < text.len();
+    (starts_with_space || text.is_empty()).then_some(trimmed)
+}
+
+fn without_url_label(target: &str) -> &str {
+    if let Some((label, rest)) = target.split_at_checked("url".len())
+        && label.eq_ignore_ascii_case("url")
+        && let Some(url) = rest.trim_ascii_start().strip_prefix('=')
+    {
+        url.trim_ascii_start()
+    } else {
+        target
+    }
+}
+
+/// The closing quote is optional, and anything after it is dropped.
+fn without_quotes(target: &str) -> &str {
+    let Some(quote @ ('"' | '\'')) = target.chars().next() else {
+        return target;
+    };
+    let quoted = &target[1..];
+    match quoted.split_once(quote) {
+        Some((url, _)) => url,
+        None => quoted,
     }
 }

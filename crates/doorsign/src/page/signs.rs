@@ -17,7 +17,7 @@ pub struct PageSigns {
     pub(super) licenses: Vec<String>,
 }
 
-/// What TDMRep's two fields say in one place.
+/// The `tdm-reservation` and `tdm-policy` fields of either the headers or the meta tags.
 #[derive(Clone, Debug, Default)]
 pub(super) struct TdmReservation {
     is_reserved: Option<bool>,
@@ -25,7 +25,7 @@ pub(super) struct TdmReservation {
 }
 
 impl TdmReservation {
-    /// Takes in a header or a meta tag whose name is in lower case, and passes over those that are not TDMRep's.
+    /// Reads a header or a meta tag whose name is in lower case. Names other than TDMRep's are ignored.
     pub fn read_field(&mut self, name: &str, value: &str) {
         match (name, value.trim()) {
             ("tdm-reservation", "1") => self.is_reserved = Some(true),
@@ -40,7 +40,7 @@ impl TdmReservation {
 
     fn add_to(&self, usage: &mut Usage, place: &str) {
         if let Some(is_reserved) = self.is_reserved {
-            usage.reserve(is_reserved, self.policy.as_deref(), place);
+            usage.set_tdm_reservation(is_reserved, self.policy.as_deref(), place);
         }
     }
 }

@@ -1,21 +1,26 @@
 //! What a sitemap says of one URL.
 
-use serde::Serialize;
+use std::time::Duration;
+
+use serde::{Serialize, Serializer};
 
 use super::Position;
 use crate::date::Date;
 
 /// A page, or a sitemap in an index.
-#[derive(Clone, Debug, Default, PartialEq)]
+///
+/// In its serialized form, `loc` is called `url` and `alternates` is called `hreflang`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Entry {
     /// Its URL.
+    #[serde(rename = "url")]
     pub loc: String,
     /// When it last changed.
     pub lastmod: Option<Date>,
     /// How often it changes.
     pub changefreq: Option<ChangeFrequency>,
-    /// From 0 to 1. The protocol takes none as 0.5.
+    /// Its importance within the site, from 0 to 1. The protocol's default is 0.5.
     pub priority: Option<f64>,
     /// The URLs of its images.
     pub images: Vec<String>,
@@ -24,8 +29,10 @@ pub struct Entry {
     /// The news article that it holds.
     pub news: Option<Box<News>>,
     /// Its versions in other languages.
+    #[serde(rename = "hreflang")]
     pub alternates: Vec<Alternate>,
     /// Where the entry starts in the file that it was read from.
+    #[serde(skip)]
     pub position: Position,
 }
 
@@ -74,16 +81,29 @@ impl ChangeFrequency {
 
     /// The protocol's word.
     pub fn name(self) -> &'static str {
-        [
-            "always", "hourly", "daily", "weekly", "monthly", "yearly", "never",
-        ][self as usize]
+        match self {
+            Self::Always => "always",
+            Self::Hourly => "hourly",
+            Self::Daily => "daily",
+            Self::Weekly => "weekly",
+            Self::Monthly => "monthly",
+            Self::Yearly => "yearly",
+            Self::Never => "never",
+        }
     }
 
-    /// How long a copy stays fresh. `None` is for ever.
-    pub fn period(self) -> Option<std::time::Duration> {
-        [0, 1, 24, 7 * 24, 30 * 24, 365 * 24]
-            .get(self as usize)
-            .map(|hours| std::time::Duration::from_secs(hours * 3600))
+    /// How long a copy stays fresh. `None` means for ever.
+    pub fn period(self) -> Option<Duration> {
+        let hours = match self {
+            Self::Always => 0,
+            Self::Hourly => 1,
+            Self::Daily => 24,
+            Self::Weekly => 7 * 24,
+            Self::Monthly => 30 * 24,
+            Self::Yearly => 365 * 24,
+            Self::Never => return None,
+        };
+        Some(Duration::from_hours(hours))
     }
 }
 
@@ -103,14 +123,58 @@ pub struct Video {
     pub view_count: Option<u64>,
     pub publication_date: Option<Date>,
     pub family_friendly: Option<bool>,
-    /// `allow` or `deny`, and the country codes.
-    pub restriction: Option<(String, String)>,
-    /// `allow` or `deny`, and the platforms.
-    pub platform: Option<(String, String)>,
+    /// The countries in which the video may or may not be shown.
+    pub restriction: Option<Restriction>,
+    /// The platforms on which the video may or may not be shown.
+    pub platform: Option<Restriction>,
     pub requires_subscription: Option<bool>,
     pub uploader: Option<String>,
     pub live: Option<bool>,
     pub tags: Vec<String>,
+}
+
+/// A list of the countries or platforms to which a video is limited, or from which it is barred.
+///
+/// It is serialized as a pair, such as `["deny", "GB IE"]`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Restriction {
+    /// Whether the list allows or denies.
+    pub relationship: Relationship,
+    /// The country codes or platform names, separated by spaces.
+    pub values: String,
+}
+
+impl Serialize for Restriction {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (self.relationship.name(), &self.values).serialize(serializer)
+    }
+}
+
+/// What a [`Restriction`] says about the values that it lists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Relationship {
+    /// The video may be shown there only.
+    Allow,
+    /// The video may be shown everywhere else.
+    Deny,
+}
+
+impl Relationship {
+    pub(super) fn parse(text: &str) -> Option<Self> {
+        match text {
+            "allow" => Some(Self::Allow),
+            "deny" => Some(Self::Deny),
+            _ => None,
+        }
+    }
+
+    /// The extension's word.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Allow => "allow",
+            Self::Deny => "deny",
+        }
+    }
 }
 
 /// Google's news extension.

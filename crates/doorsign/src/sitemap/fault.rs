@@ -2,8 +2,14 @@
 
 use std::fmt;
 
+use serde::ser::SerializeStruct;
+use serde::{Serialize, Serializer};
+
+/// How many characters of the file a message quotes.
+const MAX_QUOTED_CHARACTERS: usize = 100;
+
 /// A place in a file, counted from 1, in characters, after decompression.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Position {
     /// The line.
     pub line: u32,
@@ -11,7 +17,14 @@ pub struct Position {
     pub column: u32,
 }
 
+impl Position {
+    /// The first character of a file.
+    pub const START: Self = Self { line: 1, column: 1 };
+}
+
 /// Something wrong with a sitemap. Reading goes on unless the kind [is fatal](FaultKind::is_fatal).
+///
+/// It is serialized with the fields `message`, `line`, `column` and `is_fatal`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Fault {
@@ -19,7 +32,7 @@ pub struct Fault {
     pub kind: FaultKind,
     /// What is wrong, and what the reader did about it.
     pub message: String,
-    /// Where.
+    /// Where it is.
     pub position: Position,
 }
 
@@ -33,49 +46,60 @@ impl fmt::Display for Fault {
     }
 }
 
+impl Serialize for Fault {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Fault", 4)?;
+        fields.serialize_field("message", &self.message)?;
+        fields.serialize_field("line", &self.position.line)?;
+        fields.serialize_field("column", &self.position.column)?;
+        fields.serialize_field("is_fatal", &self.kind.is_fatal())?;
+        fields.end()
+    }
+}
+
 /// The kinds of [`Fault`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum FaultKind {
-    /// An HTML page, or anything else that is no sitemap.
+    /// The file is an HTML page, or anything else that is not a sitemap.
     NotASitemap,
-    /// Over 50 MiB.
+    /// The file is over 50 MiB.
     TooLarge,
     /// The input failed, as with a damaged gzip.
     Unreadable,
-    /// Compressed more than once.
+    /// The file is compressed more than once.
     CompressedTwice,
-    /// Not UTF-8.
+    /// The file is not UTF-8, or declares another encoding.
     Encoding,
-    /// Text before the XML declaration, or a byte order mark in a text sitemap.
+    /// There is text before the XML declaration, or a byte order mark in a text sitemap.
     LeadingText,
-    /// Broken or truncated XML.
+    /// The XML is broken or truncated.
     IllFormed,
-    /// A DTD, which is never read.
+    /// The file has a DTD, which is never read.
     Doctype,
-    /// A wrong or missing namespace.
+    /// A namespace is wrong or missing.
     Namespace,
-    /// A bare `&`, an undeclared entity, or `&amp;amp;`.
+    /// There is a bare `&`, an undeclared entity, or `&amp;amp;`.
     Escaping,
-    /// No entries.
+    /// The file has no entries.
     Empty,
-    /// Over 50,000 entries.
+    /// The file has over 50,000 entries.
     TooManyEntries,
-    /// An entry without `loc`.
+    /// An entry has no `loc`.
     MissingLoc,
-    /// A URL that is not one, holds raw blanks, or is too long.
+    /// A URL is invalid, contains white space, or is too long.
     BadUrl,
-    /// A relative URL.
+    /// A URL is relative.
     RelativeUrl,
-    /// White space around a URL.
+    /// There is white space around a URL.
     PaddedUrl,
-    /// A date that is invalid or not in the W3C's form.
+    /// A date is invalid or not in the W3C's form.
     BadDate,
-    /// A bad changefreq or priority.
+    /// A changefreq or priority is invalid.
     BadValue,
-    /// An element that is repeated, out of order or unknown.
+    /// An element is repeated, out of order or unknown.
     BadElement,
-    /// An image, video, news or hreflang element that breaks its rules.
+    /// An image, video, news or hreflang element breaks its rules.
     BadExtension,
 }
 
@@ -88,13 +112,8 @@ impl FaultKind {
 
 /// Text from the file, quoted and short enough for a message.
 pub(super) fn quoted(text: &str) -> String {
-    let end = text
-        .char_indices()
-        .nth(100)
-        .map_or(text.len(), |(end, _)| end);
-    format!(
-        "\"{}{}\"",
-        &text[..end],
-        if end < text.len() { "…" } else { "" }
-    )
+    match text.char_indices().nth(MAX_QUOTED_CHARACTERS) {
+        Some((end, _)) => format!("\"{}…\"", &text[..end]),
+        None => format!("\"{text}\""),
+    }
 }

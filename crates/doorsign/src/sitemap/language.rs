@@ -37,13 +37,18 @@ const SCRIPTS: &str = "\
     Sund Sylo Syrc Syre Syrj Syrn Tagb Takr Tale Talu Taml Tang Tavt Telu Teng Tfng Tglg Thaa \
     Thai Tibt Tirh Ugar Vaii Visp Wara Wole Xpeo Xsux Yiii Zinh Zmth Zsye Zsym Zxxx Zyyy Zzzz";
 
-/// A sitemap can hold a million codes, so the list is searched by halves. Its codes are sorted and equally long.
+/// Whether a list has a code, in any case.
+///
+/// A sitemap can hold a million codes, so this is a binary search. That works on a string because each
+/// list is sorted, its codes have one length, and one space separates them.
 fn is_listed(code: &str, list: &str) -> bool {
-    let step = list.find(' ').unwrap_or(list.len()) + 1;
-    let mut candidates = 0..list.len().div_ceil(step);
+    let code_length = list.find(' ').unwrap_or(list.len());
+    let stride = code_length + 1;
+    let mut candidates = 0..list.len().div_ceil(stride);
     while !candidates.is_empty() {
         let middle = candidates.start.midpoint(candidates.end);
-        let listed = &list[middle * step..][..step - 1];
+        let start = middle * stride;
+        let listed = &list[start..start + code_length];
         match lower_case(code).cmp(lower_case(listed)) {
             Ordering::Equal => return true,
             Ordering::Less => candidates.end = middle,
@@ -66,7 +71,12 @@ pub(super) fn is_region(code: &str) -> bool {
     is_listed(code, REGIONS)
 }
 
-/// What is wrong with an hreflang value, in words that follow it. A good one is `language[-script][-region]`.
+/// Whether a text has the shape of a three-letter language or country code. They are too many to list.
+pub(super) fn is_three_letter_code(text: &str) -> bool {
+    text.len() == 3 && text.bytes().all(|byte| byte.is_ascii_alphabetic())
+}
+
+/// What is wrong with an hreflang value, in words that follow it. A valid one is `language[-script][-region]`.
 pub(super) fn hreflang_problem(code: &str) -> Option<&'static str> {
     if code.eq_ignore_ascii_case("x-default") {
         return None;
@@ -80,11 +90,13 @@ pub(super) fn hreflang_problem(code: &str) -> Option<&'static str> {
             "does not start with a language; give an ISO 639-1 code, as in ja or en-US"
         });
     }
+    // A script and a region are both optional. Any part that is left after them is unknown.
     parts.next_if(|part| is_listed(part, SCRIPTS));
     parts.next_if(|part| is_region(part));
-    parts
-        .next()
-        .map(|_| "has an unknown region or script; give an ISO 3166-1 code, as in en-GB")
+    if parts.next().is_some() {
+        return Some("has an unknown region or script; give an ISO 3166-1 code, as in en-GB");
+    }
+    None
 }
 
 #[test]

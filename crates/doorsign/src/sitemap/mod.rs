@@ -1,6 +1,6 @@
 //! Reads and writes sitemaps.
 //!
-//! [`Reader`] streams URL sets, indexes, text, RSS, Atom and ALIWEB's site.idx, gzipped or not, told apart by content.
+//! [`Reader`] streams URL sets, indexes, text, RSS, Atom and ALIWEB's site.idx, gzipped or not. The content decides the format.
 //! It recovers from what real files get wrong and reports each [`Fault`] with its position.
 //!
 //! ```
@@ -15,25 +15,19 @@
 //! ```
 
 mod entry;
-mod extensions;
 mod fault;
-mod fields;
 mod language;
-mod lines;
-mod namespaces;
 mod reader;
 mod scope;
-mod structure;
-mod window;
+mod vocabulary;
 mod writer;
-mod xml;
 
-pub use entry::{Alternate, ChangeFrequency, Entry, News, Video};
+pub use entry::{Alternate, ChangeFrequency, Entry, News, Relationship, Restriction, Video};
 pub use fault::{Fault, FaultKind, Position};
 pub use language::is_language;
 pub use reader::{Format, Item, Reader};
 pub use scope::Scope;
-pub use writer::{File, Writer};
+pub use writer::{EntryError, File, Writer};
 
 /// The most bytes of a sitemap, after decompression.
 pub const MAX_BYTES: usize = 50 << 20;

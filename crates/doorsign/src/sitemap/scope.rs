@@ -1,6 +1,8 @@
-//! Which URLs a sitemap may speak for.
+//! Which URLs a sitemap may list.
 
 use url::Url;
+
+use crate::urls::{comparable, origin};
 
 /// The URLs that a sitemap may list.
 ///
@@ -8,36 +10,53 @@ use url::Url;
 /// use doorsign::sitemap::Scope;
 /// let scope = Scope::of_sitemap(&"https://example.com/shop/map.xml".parse().unwrap());
 /// assert!(scope.contains("https://EXAMPLE.com:443/shop/hats"));
-/// assert!(!scope.contains("https://example.com/blog/") && !scope.contains("http://example.com/shop/"));
+/// assert!(!scope.contains("https://example.com/blog/"));
+/// assert!(!scope.contains("http://example.com/shop/"));
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Scope(String);
+pub struct Scope {
+    prefix: String,
+    /// Whether the scope is a folder below the root, which `..` can lead out of.
+    is_subfolder: bool,
+}
 
 impl Scope {
     /// The protocol's rule: the sitemap's own scheme, host and port, in its folder or below.
     pub fn of_sitemap(url: &Url) -> Self {
-        let path = url.path();
-        Self(
-            url.origin().ascii_serialization()
-                + &path[..path.rfind('/').map_or(0, |slash| slash + 1)],
-        )
+        let (folder, _file_name) = url.path().rsplit_once('/').unwrap_or_default();
+        Self {
+            prefix: format!("{}{folder}/", origin(url)),
+            is_subfolder: !folder.is_empty(),
+        }
     }
 
-    /// For a sitemap that a robots.txt names: the whole origin of that robots.txt, wherever the sitemap lies.
+    /// The whole origin of a robots.txt. Any sitemap that it names has this scope, wherever the sitemap is.
     pub fn of_site(url: &Url) -> Self {
-        Self(url.origin().ascii_serialization() + "/")
+        Self {
+            prefix: format!("{}/", origin(url)),
+            is_subfolder: false,
+        }
     }
 
     /// What every URL in scope starts with.
     pub fn prefix(&self) -> &str {
-        &self.0
+        &self.prefix
     }
 
-    /// Whether the sitemap may list this URL.
+    /// Whether the sitemap may list this URL, however it is spelt.
     pub fn contains(&self, url: &str) -> bool {
-        let may_climb =
-            || self.0.matches('/').nth(3).is_some() && (url.contains("/.") || url.contains("/%2"));
-        url.starts_with(&self.0) && !may_climb()
-            || Url::parse(url).is_ok_and(|url| url.as_str().starts_with(&self.0))
+        // Parsing is slow, and nearly every URL is spelt as its sitemap's address is.
+        if url.starts_with(&self.prefix) && !self.may_lead_out(url) {
+            return true;
+        }
+        match Url::parse(url) {
+            Ok(url) => comparable(url.as_str()).starts_with(&*comparable(&self.prefix)),
+            Err(_) => false,
+        }
+    }
+
+    /// Whether a URL may have a `..` segment, plain or escaped as `%2E`, that leaves the folder.
+    fn may_lead_out(&self, url: &str) -> bool {
+        self.is_subfolder && (url.contains("/.") || url.contains("/%2"))
     }
 }

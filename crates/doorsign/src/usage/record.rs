@@ -1,7 +1,7 @@
 //! Content-Usage and Content-Signal as records of robots.txt.
 
-use super::Use;
-use super::statement::{self, Statement};
+use super::preferences::Preferences;
+use super::{Signal, Use};
 use crate::robots::{Key, Pattern};
 use crate::{Dialect, Rules};
 
@@ -15,64 +15,87 @@ pub struct UsageRecord {
     pub line: u32,
     /// Its value as written.
     pub text: String,
-    /// Where it holds, if not everywhere.
+    /// The paths that it applies to. `None` means the whole site.
     pub path: Option<Pattern>,
-    /// Whether the preferences keep to their grammar. If not, they state nothing.
+    /// Whether the preferences follow their grammar. If they do not, they state nothing.
     pub well_formed: bool,
-    pub(super) statement: Statement,
+    preferences: Preferences,
 }
 
 impl UsageRecord {
-    /// Reads the value of a record whose key is one of the two.
+    /// Reads the value of a record. `key` is Content-Usage or Content-Signal.
     pub fn parse(key: Key, line: u32, text: &str) -> Self {
-        let split = text
-            .starts_with('/')
-            .then(|| text.split_once([' ', '\t']).unwrap_or((text, "")));
-        let (path, preferences) = split.unwrap_or(("", text));
-        let statement = statement::parse(key, preferences);
-        let (path, well_formed) = (
-            Pattern::new(path, Dialect::Standard),
-            statement.is_some() || preferences.is_empty(),
-        );
+        let (path, preferences_text) = split_path(text);
+        let preferences = Preferences::parse(key, preferences_text);
         Self {
             key,
             line,
             text: text.to_owned(),
-            path,
-            well_formed,
-            statement: statement.unwrap_or_default(),
+            path: Pattern::new(path, Dialect::Standard),
+            well_formed: preferences.is_some() || preferences_text.is_empty(),
+            preferences: preferences.unwrap_or_default(),
         }
     }
 
-    /// What it says of a use.
+    /// Whether the record allows a use, or `None` if it does not mention it.
     pub fn allows(&self, what: Use) -> Option<bool> {
-        self.statement[what as usize]
+        self.preferences.allows(what)
     }
 
-    /// The records that count for a URL. AIPREF gives a disallowed URL no preference.
+    /// The records that count for a URL: of each key, those with the longest matching path.
     pub fn governing<'a>(rules: &'a Rules, url: &str) -> Vec<&'a Self> {
-        let covers = |record: &&Self| record.path.as_ref().is_none_or(|path| path.matches(url));
-        let mut records: Vec<&Self> = rules.records().usage_records().filter(covers).collect();
-        let length = |record: &Self| record.path.as_ref().map_or(0, |path| path.text().len());
-        let longest = |key| {
-            records
-                .iter()
-                .filter(|record| record.key == key)
-                .map(|record| length(record))
-                .max()
-        };
-        let (usage, signal) = (
-            longest(Key::ContentUsage).filter(|_| rules.allows(url)),
-            longest(Key::ContentSignal),
-        );
-        records.retain(|record| {
-            Some(length(record))
-                == if record.key == Key::ContentUsage {
-                    usage
-                } else {
-                    signal
-                }
-        });
+        let mut records: Vec<&Self> = rules
+            .records()
+            .usage_records()
+            .filter(|record| record.covers(url))
+            .collect();
+        keep_longest_paths(&mut records, Key::ContentUsage);
+        keep_longest_paths(&mut records, Key::ContentSignal);
+
+        // AIPREF gives a disallowed URL no preference.
+        let has_content_usage = records.iter().any(|record| record.key == Key::ContentUsage);
+        if has_content_usage && !rules.allows(url) {
+            records.retain(|record| record.key != Key::ContentUsage);
+        }
         records
+    }
+
+    pub(super) fn signals(&self) -> Vec<Signal> {
+        let source = format!(
+            "robots.txt line {}: {}: {}",
+            self.line,
+            self.key.name(),
+            self.text
+        );
+        self.preferences.signals(&source)
+    }
+
+    fn covers(&self, url: &str) -> bool {
+        self.path.as_ref().is_none_or(|path| path.matches(url))
+    }
+
+    fn path_length(&self) -> usize {
+        self.path.as_ref().map_or(0, |path| path.text().len())
+    }
+}
+
+/// Splits a value into its path, which may be empty, and its preferences.
+fn split_path(text: &str) -> (&str, &str) {
+    if text.starts_with('/') {
+        text.split_once([' ', '\t']).unwrap_or((text, ""))
+    } else {
+        ("", text)
+    }
+}
+
+/// Removes the records of one key whose path is shorter than another's.
+fn keep_longest_paths(records: &mut Vec<&UsageRecord>, key: Key) {
+    let longest = records
+        .iter()
+        .filter(|record| record.key == key)
+        .map(|record| record.path_length())
+        .max();
+    if let Some(longest) = longest {
+        records.retain(|record| record.key != key || record.path_length() == longest);
     }
 }

@@ -1,80 +1,117 @@
-//! `/.well-known/tdmrep.json`.
+//! `/.well-known/tdmrep.json`, in which a site reserves its text and data mining rights.
 
 use serde_json::Value;
 
 use super::Usage;
 use crate::Dialect;
 use crate::robots::Pattern;
+use crate::urls::UrlParts;
 
-/// A site's TDMRep file. The first entry that matches a URL counts.
+/// A site's TDMRep file. The first rule that matches a URL counts.
 ///
 /// ```
+/// use doorsign::Agent;
+/// use doorsign::assess::SiteSigns;
 /// use doorsign::usage::{TdmFile, Use};
+///
 /// let file = TdmFile::parse(br#"[{"location": "/art/", "tdm-reservation": 1}]"#).unwrap();
-/// let site = doorsign::assess::SiteSigns::default().with_tdm_file(file);
-/// let usage = site.for_robot(&doorsign::Agent::unnamed()).usage("https://example.com/art/1.png");
+/// let site = SiteSigns::default().with_tdm_file(file).for_robot(&Agent::unnamed());
+/// let usage = site.usage("https://example.com/art/1.png");
 /// assert_eq!(usage.allows(Use::AiTraining), Some(false));
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct TdmFile(Vec<(Pattern, Option<bool>, Option<String>)>);
+pub struct TdmFile {
+    rules: Vec<TdmRule>,
+}
+
+/// The error for bytes that are not a JSON array. Its source says where the JSON goes wrong.
+#[derive(Debug, thiserror::Error)]
+#[error("not a JSON array")]
+pub struct TdmFileError(#[source] serde_json::Error);
 
 impl TdmFile {
     /// Where a site keeps the file.
     pub const PATH: &str = "/.well-known/tdmrep.json";
-    /// The most bytes of it worth reading.
+    /// The most bytes of the file that callers should read.
     pub const MAX_BYTES: usize = 4 << 20;
 
-    /// Fails if the bytes are not a JSON array. Entries with no location are passed over.
-    pub fn parse(body: &[u8]) -> Result<Self, String> {
-        let (text, _, is_damaged) = encoding_rs::UTF_8.decode(body);
-        let entries: Vec<Value> =
-            serde_json::from_str(&text).map_err(|error| format!("not a JSON array: {error}"))?;
-        // A reservation that is misspelt but plain must not fall through to a wider entry that says yes.
-        let read = |entry: &Value| {
-            let field = |name: &str| {
-                let fields = entry.as_object()?;
-                fields
-                    .iter()
-                    .find(|(own, _)| own.replace('_', "-").eq_ignore_ascii_case(name))
-                    .map(|(_, value)| value)
-            };
-            let reserved = field("tdm-reservation").and_then(|value| {
-                match value.to_string().trim_matches('"') {
-                    "1" | "1.0" | "true" | "yes" => Some(true),
-                    "0" | "0.0" => Some(false),
-                    _ => None,
-                }
-            });
-            let mut location = field("location")?.as_str()?.to_owned();
-            if reserved == Some(true) {
-                location = match location
-                    .split_once("://")
-                    .filter(|_| !location.starts_with(['/', '*']))
-                {
-                    Some((_, rest)) => rest.find('/').map_or("/", |path| &rest[path..]).to_owned(),
-                    None if location.starts_with(['/', '*']) => location,
-                    None => format!("/{location}"),
-                };
-                location = if is_damaged {
-                    location.replace('\u{FFFD}', "*")
-                } else {
-                    location
-                };
-            }
-            let policy = field("tdm-policy")
-                .and_then(Value::as_str)
-                .map(str::to_owned);
-            Some((Pattern::new(location, Dialect::Standard)?, reserved, policy))
-        };
-        Ok(Self(entries.iter().filter_map(read).collect()))
+    /// Reads the file. Rules with no location are skipped.
+    pub fn parse(body: &[u8]) -> Result<Self, TdmFileError> {
+        let (text, _, has_invalid_utf8) = encoding_rs::UTF_8.decode(body);
+        let objects: Vec<Value> = serde_json::from_str(&text).map_err(TdmFileError)?;
+        let rules = objects
+            .iter()
+            .filter_map(|object| TdmRule::parse(object, has_invalid_utf8))
+            .collect();
+        Ok(Self { rules })
     }
 
-    /// Adds what the file says of a URL. Do this before adding the page's own signals, which override it.
+    /// Adds what the file says about a URL.
     pub(crate) fn apply(&self, url: &str, usage: &mut Usage) {
-        if let Some((_, Some(reserved), policy)) =
-            self.0.iter().find(|(location, ..)| location.matches(url))
-        {
-            usage.reserve(*reserved, policy.as_deref(), Self::PATH);
+        let Some(rule) = self.rules.iter().find(|rule| rule.location.matches(url)) else {
+            return;
+        };
+        if let Some(is_reserved) = rule.is_reserved {
+            usage.set_tdm_reservation(is_reserved, rule.policy.as_deref(), Self::PATH);
         }
+    }
+}
+
+/// One object of the file's array.
+///
+/// Mistakes in a reservation are forgiven where its meaning is clear. Otherwise the URL would fall
+/// through to a wider rule that allows mining. Mistakes in a permission are not forgiven.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct TdmRule {
+    location: Pattern,
+    is_reserved: Option<bool>,
+    policy: Option<String>,
+}
+
+impl TdmRule {
+    fn parse(object: &Value, has_invalid_utf8: bool) -> Option<Self> {
+        let is_reserved = field(object, "tdm-reservation").and_then(parse_reservation);
+        let mut location = field(object, "location")?.as_str()?.to_owned();
+        if is_reserved == Some(true) {
+            location = as_path(&location);
+            if has_invalid_utf8 {
+                // The bytes that could not be decoded may have been any characters.
+                location = location.replace(char::REPLACEMENT_CHARACTER, "*");
+            }
+        }
+        let policy = field(object, "tdm-policy").and_then(Value::as_str);
+        Some(Self {
+            location: Pattern::new(location, Dialect::Standard)?,
+            is_reserved,
+            policy: policy.map(str::to_owned),
+        })
+    }
+}
+
+/// Finds a field whose name is in any case, with hyphens or underscores.
+fn field<'a>(object: &'a Value, wanted: &str) -> Option<&'a Value> {
+    for (name, value) in object.as_object()? {
+        if name.replace('_', "-").eq_ignore_ascii_case(wanted) {
+            return Some(value);
+        }
+    }
+    None
+}
+
+fn parse_reservation(value: &Value) -> Option<bool> {
+    match value.to_string().trim_matches('"') {
+        "1" | "1.0" | "true" | "yes" => Some(true),
+        "0" | "0.0" => Some(false),
+        _ => None,
+    }
+}
+
+/// Repairs a location that is a whole URL, or that lacks its first slash.
+fn as_path(location: &str) -> String {
+    match UrlParts::of(location) {
+        Some(url) if url.rest.starts_with('/') => url.rest.to_owned(),
+        Some(_) => "/".to_owned(),
+        None if location.starts_with(['/', '*']) => location.to_owned(),
+        None => format!("/{location}"),
     }
 }
