@@ -23,7 +23,7 @@ pub fn load_tdm_file(source: Option<&str>, options: &NetworkOptions) -> Result<O
         body.len() <= TdmFile::MAX_BYTES,
         "{source} is longer than the limit of 4 MiB"
     );
-    let file = TdmFile::parse(&body).map_err(|cause| anyhow!("{source} is {cause}"))?;
+    let file = TdmFile::parse(&body).map_err(|cause| anyhow!("{source} is {:#}", anyhow!(cause)))?;
     Ok(Some(file))
 }
 
