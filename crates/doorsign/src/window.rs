@@ -1,90 +1,118 @@
-//! Tests 32 bytes at once. Lines are too short to repay a call into `memchr`.
+//! Tests 32 bytes at once with SIMD. Most lines are too short to repay a call into `memchr`.
+//!
+//! A [`Window`] holds 32 consecutive bytes. A test such as [`equal`] turns it into another window
+//! in which each byte that passed is all ones, so tests combine with `|` and `&`. The result is then
+//! reduced to a mask with one bit for each byte, and the lowest set bit is the first byte that passed:
+//!
+//! ```text
+//! text                 A l l o w :   / a # b
+//! equal(window, b':')  0 0 0 0 0 1 0 0 0 0 0
+//! equal(window, b'#')  0 0 0 0 0 0 0 0 0 1 0
+//! either               0 0 0 0 0 1 0 0 0 1 0    bit 0 is on the left; the first hit is at 5
+//! ```
+//!
+//! The bytes are signed, because that is the comparison that processors offer. A byte that is not
+//! ASCII is therefore negative, and [`below`] finds it along with the control characters.
 
+use wide::bytemuck;
 pub(crate) use wide::i8x32 as Window;
 
+/// The number of bytes in a [`Window`].
 pub(crate) const WIDTH: usize = 32;
 
-/// The bytes from `at` on, and how far a mask of the window must be shifted so that bit 0 stands for `at`.
-///
-/// Near the end the window slides back rather than read past it. `at` is less than `bytes.len()`.
-#[inline(always)]
-pub(crate) fn load(bytes: &[u8], at: usize) -> (Window, u32) {
-    let window = |chunk: &[u8; WIDTH]| wide::bytemuck::cast(*chunk);
-    if let Some(chunk) = bytes[at..].first_chunk() {
-        return (window(chunk), 0);
+/// Fills up a text that is shorter than a window. No test looks for a letter, so it is never a hit.
+const PADDING: u8 = b'a';
+
+/// A window that covers a position of a text.
+#[derive(Clone, Copy)]
+pub(crate) struct PlacedWindow {
+    window: Window,
+    /// How many of the window's bytes come before the position.
+    bytes_before: u32,
+}
+
+impl PlacedWindow {
+    /// Loads the bytes from `position` on. The position must lie within the text.
+    ///
+    /// Near the end of the text the window slides back, because it must not read past the end.
+    #[inline(always)]
+    pub fn load(text: &[u8], position: usize) -> Self {
+        if let Some(chunk) = text[position..].first_chunk() {
+            return Self::new(chunk, 0);
+        }
+        match text.last_chunk() {
+            Some(chunk) => Self::new(chunk, position + WIDTH - text.len()),
+            None => Self::new(&padded(text), position),
+        }
     }
-    match bytes.last_chunk() {
-        Some(chunk) => (window(chunk), (at + WIDTH - bytes.len()) as u32),
-        None => (window(&padded(bytes)), at as u32),
+
+    #[inline(always)]
+    fn new(chunk: &[u8; WIDTH], bytes_before: usize) -> Self {
+        Self {
+            window: bytemuck::cast(*chunk),
+            bytes_before: bytes_before as u32,
+        }
     }
-}
 
-#[inline(always)]
-pub(crate) fn word(bytes: &[u8], at: usize) -> u64 {
-    u64::from_le(wide::bytemuck::pod_read_unaligned(&bytes[at..at + 8]))
-}
-
-/// The bytes of four little-endian words, and beside each the one after it in its word.
-#[inline(always)]
-pub(crate) fn with_next(words: [u64; 4]) -> (Window, Window) {
-    let words = wide::u64x4::from(words);
-    (
-        wide::bytemuck::cast(words),
-        wide::bytemuck::cast(words >> 8),
-    )
-}
-
-/// `min`, for lengths that the processor cannot guess. In a loop the compiler would make that a branch.
-#[inline(always)]
-pub(crate) fn least(one: usize, other: usize) -> usize {
-    std::hint::select_unpredictable(one < other, one, other)
-}
-
-/// The first bytes of a text, as little-endian words.
-pub(crate) type Head = [u64; 3];
-pub(crate) const HEAD_BYTES: usize = size_of::<Head>();
-
-/// Of a text that has at least [`HEAD_BYTES`].
-#[inline(always)]
-pub(crate) fn head(bytes: &[u8]) -> Head {
-    wide::bytemuck::pod_read_unaligned::<Head>(&bytes[..HEAD_BYTES]).map(u64::from_le)
-}
-
-/// All the bits of a head's first `length` bytes.
-#[inline(always)]
-pub(crate) fn head_mask(length: usize) -> Head {
-    static EDGE: [[u8; HEAD_BYTES]; 2] = [[0xFF; HEAD_BYTES], [0; HEAD_BYTES]];
-    head(&EDGE.as_flattened()[HEAD_BYTES - least(length, HEAD_BYTES)..])
+    /// A mask in which bit `n` is set if the byte at `position + n` passes the test.
+    #[inline(always)]
+    pub fn mask(self, test: impl Fn(Window) -> Window) -> u32 {
+        test(self.window).to_bitmask() >> self.bytes_before
+    }
 }
 
 #[cold]
-fn padded(bytes: &[u8]) -> [u8; WIDTH] {
-    let mut chunk = [b'a'; WIDTH];
-    chunk[..bytes.len()].copy_from_slice(bytes);
+fn padded(text: &[u8]) -> [u8; WIDTH] {
+    let mut chunk = [PADDING; WIDTH];
+    chunk[..text.len()].copy_from_slice(text);
     chunk
 }
 
+/// Marks the bytes that equal `byte`.
 #[inline(always)]
 pub(crate) fn equal(window: Window, byte: u8) -> Window {
     window.simd_eq(Window::splat(byte as i8))
 }
 
-/// Bytes that are less than `byte`, or not ASCII.
+/// Marks the bytes that are less than `byte`, and those that are not ASCII.
 #[inline(always)]
 pub(crate) fn below(window: Window, byte: u8) -> Window {
     window.simd_lt(Window::splat(byte as i8))
 }
 
-/// The first position from `at` on that passes `test`, or the length.
+/// The first position from `start` on whose byte passes the test, or else the length of the text.
 #[inline(always)]
-pub(crate) fn find(bytes: &[u8], mut at: usize, test: impl Fn(Window) -> Window) -> usize {
-    while at < bytes.len() {
-        let (window, shift) = load(bytes, at);
-        let hits = test(window).to_bitmask() >> shift;
+pub(crate) fn find(text: &[u8], start: usize, test: impl Fn(Window) -> Window) -> usize {
+    let mut position = start;
+    while position < text.len() {
+        let hits = PlacedWindow::load(text, position).mask(&test);
         if hits != 0 {
-            return at + hits.trailing_zeros() as usize;
+            return position + hits.trailing_zeros() as usize;
         }
-        at += WIDTH;
+        position += WIDTH;
     }
-    bytes.len()
+    text.len()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn find_agrees_with_a_plain_search_at_every_length_and_start() {
+        for length in 0..3 * WIDTH {
+            let text: Vec<u8> = b"#"
+                .iter()
+                .chain(&[b'x'; 40])
+                .cycle()
+                .take(length)
+                .copied()
+                .collect();
+            for start in 0..=length {
+                let expected = (start..length).find(|&position| text[position] == b'#');
+                let found = find(&text, start, |window| equal(window, b'#'));
+                assert_eq!(found, expected.unwrap_or(length));
+            }
+        }
+    }
 }

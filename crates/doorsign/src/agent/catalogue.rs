@@ -1,39 +1,11 @@
-//! The known robots. `robots.tsv` is sorted by lower-case name, so that one can be found without reading the rest.
+//! A set of known robots that can be searched by name, purpose or User-Agent header.
 
-use std::cmp::Ordering;
+use std::cmp::Reverse;
 use std::sync::OnceLock;
 
-use super::header;
 use super::purpose::Purpose;
-use super::robot::Robot;
-
-const DATA: &str = include_str!("robots.tsv");
-
-fn rows() -> &'static str {
-    DATA.split_once('\n').map_or("", |(_, rows)| rows)
-}
-
-fn compare(one: &str, other: &str) -> Ordering {
-    one.bytes()
-        .map(|byte| byte.to_ascii_lowercase())
-        .cmp(other.bytes().map(|byte| byte.to_ascii_lowercase()))
-}
-
-pub(super) fn find_builtin(name: &str) -> Option<Robot> {
-    let mut rows = rows();
-    while !rows.is_empty() {
-        let start =
-            memchr::memrchr(b'\n', &rows.as_bytes()[..rows.len() / 2]).map_or(0, |end| end + 1);
-        let end = start + memchr::memchr(b'\n', &rows.as_bytes()[start..])?;
-        let mut cells = rows[start..end].trim_end().split('\t').peekable();
-        match compare(name, cells.peek()?) {
-            Ordering::Equal => return Robot::from_cells(cells).ok(),
-            Ordering::Less => rows = &rows[..start],
-            Ordering::Greater => rows = &rows[end + 1..],
-        }
-    }
-    None
-}
+use super::robot::{Robot, compare_names};
+use super::{builtin, header};
 
 /// Known robots, by name, purpose or User-Agent header.
 ///
@@ -46,30 +18,50 @@ pub(super) fn find_builtin(name: &str) -> Option<Robot> {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Catalogue {
+    /// These are sorted by name.
     robots: Vec<Robot>,
-    /// Each header token with its robot's position, sorted by [`initials`].
-    tokens: Vec<(u32, String, usize)>,
+    /// These are sorted by key. Among equal keys the longest comes first, so that it is tried first.
+    tokens: Vec<HeaderToken>,
 }
 
-/// The first three letters, in any case.
-fn initials(text: &str) -> u32 {
-    text.bytes()
-        .take(3)
-        .take_while(u8::is_ascii_alphanumeric)
-        .fold(0, |key, byte| key << 8 | u32::from(byte | 0x20))
+/// A name or alias by which a robot appears in a User-Agent header.
+#[derive(Clone, Debug)]
+struct HeaderToken {
+    /// The [`lookup_key`] of the text.
+    key: u32,
+    text: String,
+    /// The robot's position in the catalogue.
+    robot: usize,
+}
+
+impl HeaderToken {
+    fn new(text: &str, robot: usize) -> Self {
+        Self {
+            key: lookup_key(text),
+            text: text.to_owned(),
+            robot,
+        }
+    }
+}
+
+/// Up to three leading letters or digits in lower case, packed into a number.
+///
+/// A token has the same key as any text that starts with it as a whole name, so only the few tokens
+/// with that key need to be compared.
+fn lookup_key(text: &str) -> u32 {
+    let mut key = 0;
+    for byte in text.bytes().take(3).take_while(u8::is_ascii_alphanumeric) {
+        // This bit turns a capital into its lower-case letter. Digits already have it.
+        key = key << 8 | u32::from(byte | 0x20);
+    }
+    key
 }
 
 impl Catalogue {
     /// The robots that doorsign ships with, read at the first call.
     pub fn builtin() -> &'static Self {
         static BUILTIN: OnceLock<Catalogue> = OnceLock::new();
-        BUILTIN.get_or_init(|| {
-            Self::new(
-                rows()
-                    .lines()
-                    .filter_map(|row| Robot::from_cells(row.split('\t')).ok()),
-            )
-        })
+        BUILTIN.get_or_init(|| Self::new(builtin::all()))
     }
 
     /// A catalogue of the given robots. Of two with one name, the first stays.
@@ -82,22 +74,25 @@ impl Catalogue {
     /// ```
     pub fn new(robots: impl IntoIterator<Item = Robot>) -> Self {
         let mut robots: Vec<Robot> = robots.into_iter().collect();
-        robots.sort_by(|one, other| compare(&one.name, &other.name));
+        robots.sort_by(|one, other| compare_names(&one.name, &other.name));
         robots.dedup_by(|later, first| later.name.eq_ignore_ascii_case(&first.name));
+
         let mut tokens = Vec::new();
-        for (position, robot) in robots
-            .iter()
-            .enumerate()
-            .filter(|(_, robot)| !robot.control_token)
-        {
-            let own = robot.aliases.iter().chain([&robot.name]);
-            tokens.extend(own.map(|token| (initials(token), token.clone(), position)));
+        for (position, robot) in robots.iter().enumerate() {
+            // A control token such as Google-Extended never sends a request.
+            if robot.control_token {
+                continue;
+            }
+            for alias in &robot.aliases {
+                tokens.push(HeaderToken::new(alias, position));
+            }
+            tokens.push(HeaderToken::new(&robot.name, position));
         }
-        tokens.sort_by_key(|(initials, token, _)| (*initials, std::cmp::Reverse(token.len())));
+        tokens.sort_by_key(|token| (token.key, Reverse(token.text.len())));
         Self { robots, tokens }
     }
 
-    /// All robots, by name.
+    /// All robots, sorted by name.
     pub fn robots(&self) -> &[Robot] {
         &self.robots
     }
@@ -105,12 +100,12 @@ impl Catalogue {
     /// The robot of that name, in any case.
     pub fn find(&self, name: &str) -> Option<&Robot> {
         self.robots
-            .binary_search_by(|robot| compare(&robot.name, name))
+            .binary_search_by(|robot| compare_names(&robot.name, name))
             .ok()
             .map(|found| &self.robots[found])
     }
 
-    /// The living robots that come for a purpose.
+    /// The robots that come for a purpose, except retired ones.
     pub fn with_purpose(&self, purpose: Purpose) -> impl Iterator<Item = &Robot> {
         self.robots
             .iter()
@@ -125,52 +120,30 @@ impl Catalogue {
     /// assert_eq!(identify("Mozilla/5.0 (X11; Linux) Code/1.85.1 Chrome/114.0 Electron/25.9"), None);
     /// ```
     pub fn identify(&self, header: &str) -> Option<&Robot> {
-        let mut anywhere = header::words_onward(header).filter_map(|rest| self.at_start(rest));
-        let first = anywhere.next()?;
-        let specific = [first]
-            .into_iter()
-            .chain(anywhere)
-            .find(|robot| !robot.generic);
-        specific.or_else(|| self.at_start(header::own_product_onward(header)))
-    }
-
-    fn at_start(&self, rest: &str) -> Option<&Robot> {
-        let key = initials(rest);
-        let from = self
-            .tokens
-            .partition_point(|(initials, ..)| *initials < key);
-        let mut candidates = self.tokens[from..]
-            .iter()
-            .take_while(|(initials, ..)| *initials == key);
-        candidates
-            .find(|(_, token, _)| header::starts_with_token(rest, token))
-            .map(|(.., at)| &self.robots[*at])
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_row_is_well_formed_and_found_by_the_quick_search() {
-        assert_eq!(DATA.lines().next().unwrap(), Robot::COLUMNS.join("\t"));
-        assert_eq!(Catalogue::builtin().robots().len(), rows().lines().count());
-        for robot in Catalogue::builtin().robots() {
-            assert_eq!(
-                find_builtin(&robot.name.to_uppercase()).as_ref(),
-                Some(robot)
-            );
-            assert!(
-                robot
-                    .fallback
-                    .iter()
-                    .all(|name| find_builtin(name).is_some()),
-                "{}",
-                robot.name
-            );
+        let mut has_generic_name = false;
+        for tail in header::word_tails(header) {
+            match self.robot_at_start_of(tail) {
+                Some(robot) if robot.generic => has_generic_name = true,
+                Some(robot) => return Some(robot),
+                None => {}
+            }
         }
-        assert_eq!(find_builtin(""), None);
-        assert_eq!(find_builtin("zzzz"), None);
+        // A generic name such as `Spider` counts only as the header's own product.
+        if has_generic_name {
+            self.robot_at_start_of(header::own_product_tail(header))
+        } else {
+            None
+        }
+    }
+
+    /// The robot with the longest token that starts the text.
+    fn robot_at_start_of(&self, text: &str) -> Option<&Robot> {
+        let key = lookup_key(text);
+        let first_with_key = self.tokens.partition_point(|token| token.key < key);
+        let token = self.tokens[first_with_key..]
+            .iter()
+            .take_while(|token| token.key == key)
+            .find(|token| header::starts_with_token(text, &token.text))?;
+        Some(&self.robots[token.robot])
     }
 }

@@ -1,25 +1,34 @@
-//! The products in a User-Agent header.
+//! Finds the products in a User-Agent header.
+//!
+//! A robot's name may be several words, such as `Sogou web spider`. These functions therefore do
+//! not cut a header into words. They return *tails*: the header from the start of a word to its end.
 
 const SEPARATORS: [char; 7] = [' ', '\t', ';', '(', ')', ',', '"'];
 
-fn is_name_byte(byte: u8) -> bool {
+/// Whether the byte can continue a robot's name.
+pub(crate) fn is_name_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')
 }
 
-/// The header from its own product on: the one after `compatible;`, else the first.
-pub(super) fn own_product_onward(header: &str) -> &str {
-    const MARK: &[u8] = b"compatible;";
-    let marks = header
-        .as_bytes()
-        .windows(MARK.len())
-        .enumerate()
-        .filter(|(_, part)| part.eq_ignore_ascii_case(MARK));
-    let after_marks = marks.map(|(at, _)| header[at + MARK.len()..].trim_start_matches(SEPARATORS));
-    // Internet Explorer's own mark comes first in the headers of robots that imitate it.
-    let mut products = after_marks.filter(|rest| !rest.is_empty() && !is_address(rest));
-    let first = products
-        .next()
-        .unwrap_or_else(|| header.trim_start_matches(SEPARATORS));
+/// Whether the text is a whole header rather than a bare name: it has a version or a comment.
+pub(super) fn is_header(text: &str) -> bool {
+    text.contains(['/', '('])
+}
+
+/// The name of the header's own product, without its version.
+pub(super) fn own_product(header: &str) -> &str {
+    let tail = own_product_tail(header);
+    let end = tail.find(|character| character == '/' || SEPARATORS.contains(&character));
+    &tail[..end.unwrap_or(tail.len())]
+}
+
+/// The tail at the header's own product. That is the one after `compatible;`, or else the first.
+pub(super) fn own_product_tail(header: &str) -> &str {
+    let mut products = tails_after_compatible(header);
+    let Some(first) = products.next() else {
+        return header.trim_start_matches(SEPARATORS);
+    };
+    // A robot that imitates Internet Explorer names itself after a second `compatible;`.
     if first.starts_with("MSIE") {
         products.next().unwrap_or(first)
     } else {
@@ -27,45 +36,56 @@ pub(super) fn own_product_onward(header: &str) -> &str {
     }
 }
 
-pub(super) fn product(header: &str) -> &str {
-    let rest = own_product_onward(header);
-    &rest[..rest
-        .find(|c| c == '/' || SEPARATORS.contains(&c))
-        .unwrap_or(rest.len())]
+/// The tail after each `compatible;` that a product follows.
+fn tails_after_compatible(header: &str) -> impl Iterator<Item = &str> {
+    const MARKER: &[u8] = b"compatible;";
+    header
+        .as_bytes()
+        .windows(MARKER.len())
+        .enumerate()
+        .filter(|(_, bytes)| bytes.eq_ignore_ascii_case(MARKER))
+        .map(|(start, _)| header[start + MARKER.len()..].trim_start_matches(SEPARATORS))
+        .filter(|tail| !tail.is_empty() && !starts_with_address(tail))
 }
 
-/// Whether the next word is a web or mail address, in which a robot's name means nothing.
-fn is_address(rest: &str) -> bool {
-    let word = &rest[..rest.find(SEPARATORS).unwrap_or(rest.len())];
-    word.trim_start_matches('+').starts_with("www.")
-        || word.contains('@')
-        || word
-            .split('/')
-            .next()
-            .is_some_and(|start| start.ends_with(':'))
-}
-
-/// The header from each word on, but for words after "like": `TelegramBot (like TwitterBot)` is not Twitter's.
-pub(super) fn words_onward(header: &str) -> impl Iterator<Item = &str> {
-    let (mut at, mut after_like) = (0, false);
+/// The tail at each word, except a word after "like": `TelegramBot (like TwitterBot)` is not Twitter's.
+pub(super) fn word_tails(header: &str) -> impl Iterator<Item = &str> {
+    let mut word_start = 0;
+    let mut previous_word_was_like = false;
     header.split(SEPARATORS).filter_map(move |word| {
-        let rest = &header[at..];
-        at += word.len() + 1;
-        let skipped = word.is_empty()
-            || std::mem::replace(&mut after_like, word.eq_ignore_ascii_case("like"));
-        (!skipped).then(|| rest.trim_start_matches('+'))
+        let tail = &header[word_start..];
+        // Every separator is one byte long.
+        word_start += word.len() + 1;
+        if word.is_empty() {
+            return None;
+        }
+        let follows_like = previous_word_was_like;
+        previous_word_was_like = word.eq_ignore_ascii_case("like");
+        if follows_like {
+            return None;
+        }
+        Some(tail.trim_start_matches('+'))
     })
 }
 
-/// Whether `rest` starts with `token` as a whole name.
-pub(super) fn starts_with_token(rest: &str, token: &str) -> bool {
-    rest.as_bytes()
-        .split_at_checked(token.len())
-        .is_some_and(|(start, after)| {
-            let continues = match after {
-                [b'.', next, ..] => next.is_ascii_alphabetic(),
-                _ => after.first().is_some_and(|&next| is_name_byte(next)),
-            };
-            start.eq_ignore_ascii_case(token.as_bytes()) && !continues && !is_address(rest)
-        })
+/// Whether the tail starts with `token` as a whole name, in any case.
+pub(super) fn starts_with_token(tail: &str, token: &str) -> bool {
+    let Some((start, rest)) = tail.as_bytes().split_at_checked(token.len()) else {
+        return false;
+    };
+    let name_continues = match *rest {
+        // A letter after the dot makes this a domain, such as `Googlebot.com`.
+        [b'.', next, ..] => next.is_ascii_alphabetic(),
+        [next, ..] => is_name_byte(next),
+        [] => false,
+    };
+    start.eq_ignore_ascii_case(token.as_bytes()) && !name_continues && !starts_with_address(tail)
+}
+
+/// Whether the first word is a web or mail address, in which a robot's name means nothing.
+fn starts_with_address(tail: &str) -> bool {
+    let word = tail.split_once(SEPARATORS).map_or(tail, |(word, _)| word);
+    let before_slash = word.split_once('/').map_or(word, |(before, _)| before);
+    let has_scheme = before_slash.ends_with(':');
+    has_scheme || word.trim_start_matches('+').starts_with("www.") || word.contains('@')
 }

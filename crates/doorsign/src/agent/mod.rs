@@ -1,21 +1,31 @@
-//! Who is asking: a robot's name, its reading of robots.txt, and the catalogue of known robots.
+//! Who is asking: a robot's name, its dialect of robots.txt, and the catalogue of known robots.
 
+mod builtin;
 mod catalogue;
 mod choice;
 mod header;
 mod purpose;
 mod robot;
+mod row;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 pub use catalogue::Catalogue;
-pub use choice::expand;
+pub use choice::{RobotListError, expand};
+pub(crate) use header::is_name_byte;
 pub use purpose::{Purpose, UnknownPurpose};
 pub use robot::Robot;
+pub use row::RobotRowError;
 
 use crate::Dialect;
+
+/// The name of the robot that no group names, so that only the default groups bind it.
+const UNNAMED: &str = "*";
+
+/// A robot answers to at most this many names, because the parser gives each one a bit of a word.
+const MAX_NAMES: usize = 16;
 
 /// A robot, as robots.txt and page directives address it.
 ///
@@ -29,15 +39,44 @@ use crate::Dialect;
 pub struct Agent {
     name: Arc<str>,
     dialect: Dialect,
+    /// The robot's entry in the catalogue, if it has one.
     robot: Option<Arc<Robot>>,
-    /// A dialect was named, so the robot's habits in reading robots.txt do not apply.
-    plain: bool,
-    /// A bit for the low six bits of each byte that can start a value which names this robot.
-    initials: u64,
+    /// The caller chose the dialect, so the robot's own habits in reading robots.txt do not apply.
+    has_chosen_dialect: bool,
+    initials: InitialSet,
+}
+
+/// The first bytes of a robot's names, in both cases. It lets the parser skip most User-agent lines.
+///
+/// The low six bits of a byte choose its bit. Bytes that share a bit only cost a needless comparison.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct InitialSet(u64);
+
+impl InitialSet {
+    fn of<'a>(names: impl Iterator<Item = &'a str>) -> Self {
+        let mut bits = 0;
+        for name in names {
+            if let Some(initial) = name.bytes().next() {
+                bits |= Self::bit(initial.to_ascii_lowercase());
+                bits |= Self::bit(initial.to_ascii_uppercase());
+            }
+        }
+        Self(bits)
+    }
+
+    #[inline]
+    fn may_contain(self, byte: u8) -> bool {
+        self.0 & Self::bit(byte) != 0
+    }
+
+    #[inline]
+    fn bit(byte: u8) -> u64 {
+        1 << (byte % 64)
+    }
 }
 
 impl Agent {
-    /// Takes a product token or a whole User-Agent header. A robot in the catalogue gets its operator's reading.
+    /// Takes a product token or a whole User-Agent header. A robot in the catalogue gets its operator's dialect and habits.
     ///
     /// ```
     /// use doorsign::Agent;
@@ -46,36 +85,35 @@ impl Agent {
     /// ```
     pub fn new(name_or_header: &str) -> Self {
         let text = name_or_header.trim();
-        let is_header = text.contains(['/', '(']);
-        if is_header && let Some(robot) = Catalogue::builtin().identify(text) {
-            return robot.into();
+        if !header::is_header(text) {
+            return Self::from_name(text);
         }
-        let name = if is_header {
-            header::product(text)
-        } else {
-            text
-        };
-        Self::build(
-            if name.is_empty() { "*" } else { name },
-            catalogue::find_builtin(name),
-        )
+        match Catalogue::builtin().identify(text) {
+            Some(robot) => Self::from(robot),
+            None => Self::from_name(header::own_product(text)),
+        }
     }
 
-    fn build(name: &str, robot: Option<Robot>) -> Self {
-        let dialect = robot
-            .as_ref()
-            .map_or(Dialect::Standard, |robot| robot.dialect);
+    fn from_name(name: &str) -> Self {
+        if name.is_empty() {
+            return Self::unnamed();
+        }
+        Self::from_parts(name, builtin::find(name))
+    }
+
+    fn from_parts(name: &str, robot: Option<Robot>) -> Self {
+        let dialect = match &robot {
+            Some(robot) => robot.dialect,
+            None => Dialect::Standard,
+        };
         let mut agent = Self {
             name: name.into(),
             dialect,
             robot: robot.map(Arc::new),
-            plain: false,
-            initials: 0,
+            has_chosen_dialect: false,
+            initials: InitialSet::default(),
         };
-        let initials = agent.names().filter_map(|name| name.bytes().next());
-        let both_cases =
-            initials.flat_map(|byte| [byte.to_ascii_lowercase(), byte.to_ascii_uppercase()]);
-        agent.initials = both_cases.fold(0, |bits, byte| bits | 1 << (byte & 63));
+        agent.initials = InitialSet::of(agent.names());
         agent
     }
 
@@ -85,10 +123,10 @@ impl Agent {
     /// assert_eq!(doorsign::Agent::unnamed(), doorsign::Agent::new("*"));
     /// ```
     pub fn unnamed() -> Self {
-        Self::build("*", None)
+        Self::from_parts(UNNAMED, None)
     }
 
-    /// That dialect's plain reading, with no fallback names and no exemption from `*`.
+    /// Makes the robot read exactly as the dialect does, with no fallback names and no exemption from `*`.
     ///
     /// ```
     /// use doorsign::{Agent, Dialect};
@@ -98,7 +136,7 @@ impl Agent {
     pub fn with_dialect(self, dialect: Dialect) -> Self {
         Self {
             dialect,
-            plain: true,
+            has_chosen_dialect: true,
             ..self
         }
     }
@@ -128,12 +166,19 @@ impl Agent {
     /// assert!(doorsign::Agent::new("bingbot").names().eq(["bingbot", "msnbot"]));
     /// ```
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        let fallback = self.habits().map_or(&[][..], |robot| &robot.fallback);
-        // Names are counted in the bits of a word.
-        let own = Some(&*self.name).filter(|&name| name != "*");
-        own.into_iter()
-            .chain(fallback.iter().map(String::as_str))
-            .take(16)
+        let own_name = if self.name() == UNNAMED {
+            None
+        } else {
+            Some(self.name())
+        };
+        let fallback_names: &[String] = match self.habits() {
+            Some(robot) => &robot.fallback,
+            None => &[],
+        };
+        own_name
+            .into_iter()
+            .chain(fallback_names.iter().map(String::as_str))
+            .take(MAX_NAMES)
     }
 
     /// What the catalogue knows of it.
@@ -145,21 +190,29 @@ impl Agent {
         self.robot.as_deref()
     }
 
+    /// The catalogue entry, unless a chosen dialect overrides what it says about robots.txt.
     fn habits(&self) -> Option<&Robot> {
-        self.robot().filter(|_| !self.plain)
+        if self.has_chosen_dialect {
+            None
+        } else {
+            self.robot()
+        }
     }
 
+    /// Whether the groups for `*` do not bind the robot.
     pub(crate) fn ignores_default(&self) -> bool {
         self.habits().is_some_and(|robot| robot.ignores_default)
     }
 
+    /// Whether the robot takes the Crawl-delay of `*` when its own groups have none.
     pub(crate) fn inherits_delay(&self) -> bool {
         self.habits().is_some_and(|robot| robot.inherits_delay)
     }
 
+    /// If this is false, none of the robot's names starts with the byte.
     #[inline]
     pub(crate) fn may_start_name(&self, byte: u8) -> bool {
-        self.initials >> (byte & 63) & 1 != 0
+        self.initials.may_contain(byte)
     }
 }
 
@@ -171,7 +224,7 @@ impl Hash for Agent {
 
 impl From<&Robot> for Agent {
     fn from(robot: &Robot) -> Self {
-        Self::build(&robot.name, Some(robot.clone()))
+        Self::from_parts(&robot.name, Some(robot.clone()))
     }
 }
 

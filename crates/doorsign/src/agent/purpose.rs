@@ -33,37 +33,41 @@ pub enum Purpose {
     Ads,
     /// Data to sell or analyse.
     Data,
-    /// Whatever its user wants: a library, a downloader, a scanner.
+    /// Whatever its user wants, as with a library, a downloader or a scanner.
     Tool,
 }
 
-const NAMES: [&str; 11] = [
-    "search",
-    "ai-training",
-    "ai-search",
-    "user-fetch",
-    "seo",
-    "archive",
-    "preview",
-    "monitoring",
-    "ads",
-    "data",
-    "tool",
-];
-
 impl Purpose {
     /// Every purpose.
-    pub const ALL: [Self; 11] = {
-        use Purpose::*;
-        [
-            Search, AiTraining, AiSearch, UserFetch, Seo, Archive, Preview, Monitoring, Ads, Data,
-            Tool,
-        ]
-    };
+    pub const ALL: [Self; 11] = [
+        Self::Search,
+        Self::AiTraining,
+        Self::AiSearch,
+        Self::UserFetch,
+        Self::Seo,
+        Self::Archive,
+        Self::Preview,
+        Self::Monitoring,
+        Self::Ads,
+        Self::Data,
+        Self::Tool,
+    ];
 
     /// The name that follows `@` on the command line.
     pub fn name(self) -> &'static str {
-        NAMES[self as usize]
+        match self {
+            Self::Search => "search",
+            Self::AiTraining => "ai-training",
+            Self::AiSearch => "ai-search",
+            Self::UserFetch => "user-fetch",
+            Self::Seo => "seo",
+            Self::Archive => "archive",
+            Self::Preview => "preview",
+            Self::Monitoring => "monitoring",
+            Self::Ads => "ads",
+            Self::Data => "data",
+            Self::Tool => "tool",
+        }
     }
 }
 
@@ -78,22 +82,11 @@ impl fmt::Display for Purpose {
 /// ```
 /// assert!("@fun".parse::<doorsign::agent::Purpose>().unwrap_err().to_string().contains("@search"));
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0:?} is not a purpose; use one of @{names}", names = Purpose::ALL.map(Purpose::name).join(", @"))]
 pub struct UnknownPurpose(String);
 
-impl fmt::Display for UnknownPurpose {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "{:?} is not a purpose; use one of @{}",
-            self.0,
-            NAMES.join(", @")
-        )
-    }
-}
-
-impl std::error::Error for UnknownPurpose {}
-
+/// The `@` is optional, case does not matter, and a space or `_` may stand for `-`.
 impl FromStr for Purpose {
     type Err = UnknownPurpose;
 

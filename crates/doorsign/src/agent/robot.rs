@@ -1,5 +1,7 @@
 //! One entry of the catalogue.
 
+use std::cmp::Ordering;
+
 use super::purpose::Purpose;
 use crate::Dialect;
 use crate::robots::Key;
@@ -46,74 +48,6 @@ pub struct Robot {
 }
 
 impl Robot {
-    /// The columns of the catalogue's data file.
-    pub const COLUMNS: [&str; 10] = [
-        "name", "operator", "purpose", "dialect", "fallback", "traits", "ignores", "aliases",
-        "hosts", "ip_list",
-    ];
-
-    /// Reads one row, whose cells follow [`COLUMNS`](Self::COLUMNS). Lists are parted by commas.
-    ///
-    /// ```
-    /// let robot = doorsign::agent::Robot::from_cells(["ShopBot", "Example Shop", "search, ads"]).unwrap();
-    /// assert_eq!(robot.purposes.len(), 2);
-    /// ```
-    pub fn from_cells<'a>(cells: impl IntoIterator<Item = &'a str>) -> Result<Self, String> {
-        let mut cells = cells.into_iter().map(str::trim);
-        let [
-            name,
-            operator,
-            purposes,
-            dialect,
-            fallback,
-            traits,
-            ignored,
-            aliases,
-            hosts,
-            ip_list,
-        ] = Self::COLUMNS.map(|_| cells.next().unwrap_or(""));
-        let items = |cell: &'a str| {
-            cell.split(',')
-                .map(str::trim)
-                .filter(|item| !item.is_empty())
-        };
-        let given = |cell: &str| (!cell.is_empty()).then(|| cell.to_owned());
-        let mut robot = Self {
-            name: given(name).ok_or("the name is empty")?,
-            operator: given(operator),
-            purposes: items(purposes)
-                .map(str::parse)
-                .collect::<Result<_, _>>()
-                .map_err(|error| format!("{error}"))?,
-            dialect: given(dialect).map_or(Ok(Dialect::Standard), |name| {
-                name.parse().map_err(|error| format!("{error}"))
-            })?,
-            fallback: items(fallback).map(str::to_owned).collect(),
-            ignored: items(ignored).map(str::to_ascii_lowercase).collect(),
-            aliases: items(aliases).map(str::to_owned).collect(),
-            hosts: items(hosts)
-                .map(|host| host.trim_matches('.').to_ascii_lowercase())
-                .collect(),
-            ip_list: given(ip_list),
-            ..Self::default()
-        };
-        for name in items(traits) {
-            *match name.to_ascii_lowercase().as_str() {
-                "ignores-default" => &mut robot.ignores_default,
-                "inherits-delay" => &mut robot.inherits_delay,
-                "control-token" => &mut robot.control_token,
-                "retired" => &mut robot.retired,
-                "generic" => &mut robot.generic,
-                _ => {
-                    return Err(format!(
-                        "{name:?} is not a trait; use ignores-default, inherits-delay, control-token, retired or generic"
-                    ));
-                }
-            } = true;
-        }
-        Ok(robot)
-    }
-
     /// Whether it is known to ignore a page directive, or the `x-robots-tag` header.
     pub fn ignores(&self, directive: &str) -> bool {
         self.ignored
@@ -123,12 +57,23 @@ impl Robot {
 
     /// Whether it is known to ignore a kind of robots.txt record.
     pub fn ignores_record(&self, key: Key) -> bool {
-        let beyond_google =
-            key.binds_names_above() && !matches!(key, Key::ContentUsage | Key::ContentSignal);
+        // Google's matcher knows none of the other records of a group. What Google does with AI-use
+        // signals does not follow from that, so those are left to the catalogue.
+        let is_usage_signal = matches!(key, Key::ContentUsage | Key::ContentSignal);
+        let is_unknown_to_google = key.binds_names_above() && !is_usage_signal;
         match self.dialect {
-            Dialect::Google if beyond_google => true,
+            Dialect::Google if is_unknown_to_google => true,
             Dialect::Original1994 if key == Key::Allow => true,
-            _ => key != Key::Noindex && self.ignores(key.name()),
+            // In `ignored`, `noindex` means the page directive and not this record.
+            _ if key == Key::Noindex => false,
+            _ => self.ignores(key.name()),
         }
     }
+}
+
+/// Orders two names without regard to case.
+pub(super) fn compare_names(one: &str, other: &str) -> Ordering {
+    let one = one.bytes().map(|byte| byte.to_ascii_lowercase());
+    let other = other.bytes().map(|byte| byte.to_ascii_lowercase());
+    one.cmp(other)
 }

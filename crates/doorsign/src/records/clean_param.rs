@@ -15,24 +15,34 @@ use crate::robots::Pattern;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct CleanParam {
-    /// The parameters' names, in which case matters.
+    /// The parameters' names, which are case-sensitive.
     pub parameters: Vec<String>,
-    /// Where the record holds.
+    /// The paths that the record applies to.
     pub path: Pattern,
 }
 
 impl CleanParam {
-    /// Reads `p0[&p1...] [path]`.
+    /// Reads `name[&name...] [path]`. With no path, the record applies to the whole site.
     pub fn parse(value: &str) -> Option<Self> {
         let mut words = value.split_whitespace();
-        let parameters = words
-            .next()?
+        let names = words.next()?;
+        let path = words.next().unwrap_or("/");
+        if words.next().is_some() {
+            return None;
+        }
+        let parameters = names
             .split('&')
             .filter(|name| !name.is_empty())
             .map(str::to_owned)
             .collect();
-        let path = Pattern::new(words.next().unwrap_or("/"), Dialect::Standard)?;
-        words.next().is_none().then_some(Self { parameters, path })
+        Some(Self {
+            parameters,
+            path: Pattern::new(path, Dialect::Standard)?,
+        })
+    }
+
+    fn removes(&self, parameter: &str, url: &str) -> bool {
+        self.parameters.iter().any(|listed| listed == parameter) && self.path.matches(url)
     }
 }
 
@@ -54,32 +64,33 @@ impl CleanParams {
 
     /// The URL without the parameters that the records name for its path.
     pub fn apply<'a>(&self, url: &'a str) -> Cow<'a, str> {
-        let (target, fragment) = url.split_at(url.find('#').unwrap_or(url.len()));
-        let Some((path, query)) = target.split_once('?').filter(|_| !self.0.is_empty()) else {
-            return url.into();
-        };
-        let matters = |pair: &&str| {
-            let name = pair.split_once('=').map_or(*pair, |(name, _)| name);
-            !self.0.iter().any(|record| {
-                record.parameters.iter().any(|listed| listed == name) && record.path.matches(path)
-            })
-        };
-        let kept = query
-            .split('&')
-            .filter(matters)
-            .collect::<Vec<_>>()
-            .join("&");
-        if kept.len() == query.len() {
-            return url.into();
+        if self.0.is_empty() {
+            return Cow::Borrowed(url);
         }
-        [
-            path,
-            if kept.is_empty() { "" } else { "?" },
-            &kept,
-            fragment,
-        ]
-        .concat()
-        .into()
+        // The text is cut rather than parsed, because it may be a bare path and because all that
+        // is not removed must keep its spelling.
+        let fragment_start = url.find('#').unwrap_or(url.len());
+        let (before_fragment, fragment) = url.split_at(fragment_start);
+        let Some((before_query, query)) = before_fragment.split_once('?') else {
+            return Cow::Borrowed(url);
+        };
+
+        let kept_pairs: Vec<&str> = query
+            .split('&')
+            .filter(|pair| !self.removes(pair, before_query))
+            .collect();
+        let kept_query = kept_pairs.join("&");
+        if kept_query.len() == query.len() {
+            return Cow::Borrowed(url);
+        }
+        let separator = if kept_query.is_empty() { "" } else { "?" };
+        Cow::Owned([before_query, separator, &kept_query, fragment].concat())
+    }
+
+    /// Whether any record removes a `name=value` pair from the query of a URL.
+    fn removes(&self, pair: &str, url: &str) -> bool {
+        let name = pair.split_once('=').map_or(pair, |(name, _value)| name);
+        self.0.iter().any(|record| record.removes(name, url))
     }
 }
 

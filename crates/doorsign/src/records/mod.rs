@@ -1,11 +1,15 @@
 //! The records of robots.txt that do not decide fetching, as typed values.
 
 mod clean_param;
+mod duration;
 mod group;
 mod host;
-mod timing;
+mod request_rate;
+mod time_window;
 
 pub use clean_param::{CleanParam, CleanParams};
+pub use duration::{parse_period, parse_seconds};
 pub use group::{GroupRecords, Noindex};
 pub use host::is_host;
-pub use timing::{RequestRate, TimeWindow, parse_period, parse_seconds};
+pub use request_rate::RequestRate;
+pub use time_window::TimeWindow;

@@ -1,4 +1,4 @@
-//! The four readings of robots.txt, as tables that the scanner and the matcher consult.
+//! The four dialects of robots.txt. Their differences are data that the scanner and the matcher consult.
 
 use std::fmt;
 use std::str::FromStr;
@@ -64,71 +64,88 @@ impl Access {
     }
 }
 
+/// How a dialect reads a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Syntax {
-    /// Misspelt keys, missing colons, run-together lines, lists of names and paths, UTF-16.
+pub(super) enum Syntax {
+    /// It accepts misspelt keys, missing colons, run-together lines, lists of names and paths, and UTF-16.
     Repairing,
-    /// Keys by prefix, missing colons, a line buffer of fixed size.
+    /// It matches keys by prefix, accepts missing colons, and cuts long lines short.
     Google,
-    /// `key: value` and nothing else.
+    /// It accepts `key: value` and nothing else.
     Strict,
 }
 
+/// How a dialect rewrites patterns and URLs before it compares them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Escapes {
-    /// Decode the unreserved, encode the unsafe, drop dot segments.
+pub(super) enum Escapes {
+    /// It decodes unreserved characters, escapes those that a URL may not hold, and resolves dot segments.
     Normalise,
-    /// Encode what is not ASCII; decode nothing.
+    /// It escapes what is not ASCII, and decodes nothing.
     EncodeOnly,
-    /// Decode everything but `%2F`.
+    /// It decodes every escape but `%2F`.
     DecodeAll,
 }
 
+/// Everything in which the dialects read a file differently.
 #[derive(Debug)]
-pub(crate) struct Reading {
+pub(super) struct DialectSpec {
     pub syntax: Syntax,
     pub escapes: Escapes,
-    pub file_bytes: usize,
-    /// `*` and a final `$` are special, and the longest match wins. Otherwise the first prefix does.
-    pub wildcards: bool,
-    /// A blank line ends a group, and a robot obeys one group only.
+    pub max_file_bytes: usize,
+    /// `*` and a final `$` are special in a pattern.
+    pub has_wildcards: bool,
+    /// The longest matching rule decides. Otherwise the first one does.
+    pub longest_match_wins: bool,
+    /// A robot obeys all the groups that have its name. Otherwise it obeys only the first.
+    pub merges_groups: bool,
     pub blank_line_ends_group: bool,
+    /// Allow is a rule. Otherwise such a line is skipped.
     pub knows_allow: bool,
-    pub any_record_ends_names: bool,
+    /// Any record closes a group's list of names. Otherwise only a rule does.
+    pub any_record_closes_names: bool,
+    /// `/robots.txt` is allowed whatever the rules say.
     pub exempts_robots_txt: bool,
+    /// `Allow: /docs/index.html` also allows `/docs/`.
     pub index_page_opens_folder: bool,
 }
 
-const STANDARD: Reading = Reading {
+const STANDARD: DialectSpec = DialectSpec {
     syntax: Syntax::Repairing,
     escapes: Escapes::Normalise,
-    file_bytes: MAX_FILE_BYTES,
-    wildcards: true,
+    max_file_bytes: MAX_FILE_BYTES,
+    has_wildcards: true,
+    longest_match_wins: true,
+    merges_groups: true,
     blank_line_ends_group: false,
     knows_allow: true,
-    any_record_ends_names: false,
+    any_record_closes_names: false,
     exempts_robots_txt: true,
     index_page_opens_folder: false,
 };
-const GOOGLE: Reading = Reading {
+
+const GOOGLE: DialectSpec = DialectSpec {
     syntax: Syntax::Google,
     escapes: Escapes::EncodeOnly,
-    file_bytes: GOOGLE_FILE_BYTES,
+    max_file_bytes: GOOGLE_FILE_BYTES,
     exempts_robots_txt: false,
     index_page_opens_folder: true,
     ..STANDARD
 };
-const DRAFT_1996: Reading = Reading {
+
+const DRAFT_1996: DialectSpec = DialectSpec {
     syntax: Syntax::Strict,
     escapes: Escapes::DecodeAll,
-    wildcards: false,
+    has_wildcards: false,
+    longest_match_wins: false,
+    merges_groups: false,
     blank_line_ends_group: true,
-    any_record_ends_names: true,
+    any_record_closes_names: true,
     ..STANDARD
 };
-const ORIGINAL_1994: Reading = Reading {
+
+const ORIGINAL_1994: DialectSpec = DialectSpec {
     knows_allow: false,
-    any_record_ends_names: false,
+    any_record_closes_names: false,
     ..DRAFT_1996
 };
 
@@ -164,7 +181,8 @@ impl Dialect {
         match status {
             200..=299 => Access::Obey,
             401 | 403 if self == Self::Draft1996 => Access::Closed,
-            // A proxy's demand for credentials, a time-out and a rate limit say nothing of whether there is a file.
+            // A proxy's demand for credentials, a time-out and a rate limit do not say whether
+            // the site has a file.
             407 | 408 | 429 => Access::Unreachable,
             400..=499 => Access::Open,
             _ => Access::Unreachable,
@@ -177,7 +195,7 @@ impl Dialect {
     /// assert!(doorsign::Dialect::Draft1996.first_match_wins());
     /// ```
     pub fn first_match_wins(self) -> bool {
-        !self.reading().wildcards
+        !self.spec().longest_match_wins
     }
 
     /// Whether `/robots.txt` is allowed whatever the rules say.
@@ -186,13 +204,14 @@ impl Dialect {
     /// assert!(!doorsign::Dialect::Google.exempts_robots_txt());
     /// ```
     pub fn exempts_robots_txt(self) -> bool {
-        self.reading().exempts_robots_txt
+        self.spec().exempts_robots_txt
     }
 
     #[inline]
-    pub(crate) fn reading(self) -> &'static Reading {
-        static READINGS: [Reading; 4] = [STANDARD, GOOGLE, DRAFT_1996, ORIGINAL_1994];
-        &READINGS[self as usize]
+    pub(super) fn spec(self) -> &'static DialectSpec {
+        // The order is that of the variants.
+        static SPECS: [DialectSpec; 4] = [STANDARD, GOOGLE, DRAFT_1996, ORIGINAL_1994];
+        &SPECS[self as usize]
     }
 }
 
@@ -213,20 +232,9 @@ impl fmt::Display for Dialect {
 /// ```
 /// assert!("bing".parse::<doorsign::Dialect>().unwrap_err().to_string().contains("standard, google"));
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0:?} is not a dialect; use standard, google, 1996 or 1994")]
 pub struct UnknownDialect(String);
-
-impl fmt::Display for UnknownDialect {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "{:?} is not a dialect; use standard, google, 1996 or 1994",
-            self.0
-        )
-    }
-}
-
-impl std::error::Error for UnknownDialect {}
 
 impl FromStr for Dialect {
     type Err = UnknownDialect;

@@ -1,152 +1,202 @@
-//! Brings the percent-escapes of patterns and URLs to one form.
+//! Brings the percent-escapes of patterns and URLs to one form, the *comparable form*.
+//!
+//! A byte is *plain* if no dialect ever rewrites it. Text of plain bytes is its own comparable form.
 
 use std::borrow::Cow;
 
 use super::dialect::Escapes;
-use crate::window::{self, Window, below, equal};
+use crate::window::{Window, below, equal};
 
+/// The length of an escape such as `%2F`.
+const ESCAPE_BYTES: usize = 3;
+
+/// What a text is. `*` and `$` are special in a pattern, and ordinary characters in a URL.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Side {
+pub(super) enum TextKind {
     Pattern,
     Url,
 }
 
-pub(super) const fn is_unreserved(byte: u8) -> bool {
+/// Whether RFC 3986 lets the byte stand for its own escape anywhere in a URL.
+const fn is_unreserved(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.' | b'_' | b'~')
 }
 
-/// Bytes that no dialect rewrites. `*` and `$` are reserved too, but are not among them.
-const fn is_plain(byte: u8) -> bool {
-    is_unreserved(byte)
-        || matches!(
-            byte,
-            b':' | b'/' | b'?' | b'[' | b']' | b'@' | b'!' | b'&'
-                ..=b')' | b'+' | b',' | b';' | b'='
-        )
-}
-
-/// Marks each byte that is not plain, but for `*`, and the plain `!`, `[`, `]` and `~` too.
+/// Whether no dialect rewrites the byte.
 #[inline(always)]
-pub(super) fn unusual(bytes: Window) -> Window {
-    let (one, set) = (Window::splat(1), |bit| bytes | Window::splat(bit));
-    // Adding one wraps DEL round. Setting a bit folds `<` into `>`, and `\` and `^` in among `{|}~`.
-    below(bytes + one, b'&' + 1)
-        | equal(set(2), b'>')
-        | equal(bytes, b'`')
-        | (set(0x20) + one).simd_gt(Window::splat(b'{' as i8))
+pub(super) fn is_plain(byte: u8) -> bool {
+    /// RFC 3986's reserved characters, less `*`, `$` and `#`, which mean something to the matcher.
+    const PLAIN_DELIMITERS: &[u8] = b":/?[]@!&'()+,;=";
+    const PLAIN: [bool; 256] = {
+        let mut table = [false; 256];
+        let mut byte = 0;
+        while byte < table.len() {
+            table[byte] = is_unreserved(byte as u8);
+            byte += 1;
+        }
+        let mut index = 0;
+        while index < PLAIN_DELIMITERS.len() {
+            table[PLAIN_DELIMITERS[index] as usize] = true;
+            index += 1;
+        }
+        table
+    };
+    PLAIN[usize::from(byte)]
 }
 
-const PLAIN: [bool; 256] = {
-    let mut table = [false; 256];
-    let mut byte = 0;
-    while byte < 256 {
-        table[byte] = is_plain(byte as u8);
-        byte += 1;
-    }
-    table
-};
+/// Marks every byte that is not plain, except `*`.
+///
+/// To get by with four comparisons it also marks `!`, `[`, `]` and `~`, which are plain but rare.
+/// That only sends a text down the slower path.
+#[inline(always)]
+pub(super) fn mark_unusual(bytes: Window) -> Window {
+    let one = Window::splat(1);
+    // Adding one makes DEL negative, so one signed comparison finds it, the bytes that are not
+    // ASCII, the controls, the space and `!"#$%`.
+    let low_or_not_ascii = below(bytes + one, b'&' + 1);
+    // `<` and `>` differ only in this bit.
+    let angle_brackets = equal(bytes | Window::splat(0x02), b'>');
+    let backtick = equal(bytes, b'`');
+    // Setting this bit maps `[\]^` onto `{|}~`. It maps `_` onto DEL, which adding one then removes.
+    let folded = (bytes | Window::splat(0x20)) + one;
+    let brackets_and_bars = folded.simd_gt(Window::splat(b'{' as i8));
+    low_or_not_ascii | angle_brackets | backtick | brackets_and_bars
+}
 
-fn escaped_byte(bytes: &[u8]) -> Option<u8> {
-    let [b'%', high, low, ..] = *bytes else {
+/// Appends the comparable form of `text` to `output`.
+pub(super) fn normalise(text: &[u8], escapes: Escapes, kind: TextKind, output: &mut Vec<u8>) {
+    // Google leaves the escapes of a URL exactly as they are, so there `%` is a byte like any other.
+    let reads_escapes = !(escapes == Escapes::EncodeOnly && kind == TextKind::Url);
+    let mut rest = text;
+    loop {
+        let plain_length = rest.iter().take_while(|&&byte| is_plain(byte)).count();
+        output.extend_from_slice(&rest[..plain_length]);
+        rest = &rest[plain_length..];
+        let Some(&byte) = rest.first() else { return };
+
+        if reads_escapes && let Some(decoded) = leading_escape(rest) {
+            if is_escape_decoded(decoded, escapes) {
+                output.push(decoded);
+            } else {
+                push_escape(output, decoded);
+            }
+            rest = &rest[ESCAPE_BYTES..];
+        } else {
+            let is_last = rest.len() == 1;
+            if stays_unescaped(byte, is_last, escapes, kind) {
+                output.push(byte);
+            } else {
+                push_escape(output, byte);
+            }
+            rest = &rest[1..];
+        }
+    }
+}
+
+/// The byte that the escape at the start of the text stands for, if there is one.
+fn leading_escape(text: &[u8]) -> Option<u8> {
+    let [b'%', high, low, ..] = *text else {
         return None;
     };
-    Some((char::from(high).to_digit(16)? << 4 | char::from(low).to_digit(16)?) as u8)
+    let high = char::from(high).to_digit(16)?;
+    let low = char::from(low).to_digit(16)?;
+    Some((high << 4 | low) as u8)
 }
 
-fn push_escape(out: &mut Vec<u8>, byte: u8) {
-    const HEX: &[u8; 16] = b"0123456789ABCDEF";
-    out.extend_from_slice(&[
-        b'%',
-        HEX[usize::from(byte >> 4)],
-        HEX[usize::from(byte & 15)],
-    ]);
-}
-
-/// Appends `bytes` to `out` in the form in which they are compared.
-pub(super) fn normalise(mut bytes: &[u8], escapes: Escapes, side: Side, out: &mut Vec<u8>) {
-    loop {
-        let plain = bytes
-            .iter()
-            .take_while(|&&byte| PLAIN[usize::from(byte)])
-            .count();
-        out.extend_from_slice(&bytes[..plain]);
-        bytes = &bytes[plain..];
-        let Some(&byte) = bytes.first() else { return };
-        match (escaped_byte(bytes), escapes, side) {
-            (None, ..) | (_, Escapes::EncodeOnly, Side::Url) => {
-                let keep = match (escapes, side) {
-                    (Escapes::DecodeAll, _) => true,
-                    (Escapes::EncodeOnly, Side::Pattern) => byte.is_ascii(),
-                    (Escapes::EncodeOnly, Side::Url) => byte.is_ascii_graphic(),
-                    (Escapes::Normalise, Side::Pattern) => {
-                        matches!(bytes, [b'%' | b'*', ..] | [b'$'])
-                    }
-                    (Escapes::Normalise, Side::Url) => byte == b'%',
-                };
-                if keep {
-                    out.push(byte)
-                } else {
-                    push_escape(out, byte)
-                }
-                bytes = &bytes[1..];
-            }
-            (Some(meant), ..) => {
-                let decode = match escapes {
-                    Escapes::Normalise => is_unreserved(meant),
-                    Escapes::EncodeOnly => false,
-                    Escapes::DecodeAll => meant != b'/',
-                };
-                if decode {
-                    out.push(meant)
-                } else {
-                    push_escape(out, meant)
-                }
-                bytes = &bytes[3..];
-            }
-        }
+/// Whether the escape of a byte is replaced by that byte.
+fn is_escape_decoded(byte: u8, escapes: Escapes) -> bool {
+    match escapes {
+        Escapes::Normalise => is_unreserved(byte),
+        Escapes::EncodeOnly => false,
+        Escapes::DecodeAll => byte != b'/',
     }
 }
 
-/// Whether a URL has no dot segment, and all in it that is not plain is escapes that stay, as in `/caf%C3%A9`.
-#[inline(never)]
-pub(super) fn is_settled(url: &[u8], escapes: Escapes) -> bool {
-    (0..url.len()).step_by(window::WIDTH).all(|start| {
-        let (bytes, shift) = window::load(url, start);
-        let mut marked =
-            (unusual(bytes) | equal(bytes, b'*') | equal(bytes, b'.')).to_bitmask() >> shift;
-        while marked != 0 {
-            let at = start + marked.trailing_zeros() as usize;
-            let stays = match url[at..] {
-                [
-                    b'%',
-                    b'8'..=b'9' | b'A'..=b'F',
-                    b'0'..=b'9' | b'A'..=b'F',
-                    ..,
-                ]
-                | [b'%', b'2', b'0', ..] => escapes != Escapes::DecodeAll,
-                [b'.'] | [b'.', b'.' | b'/' | b'?', ..] => !url[..at].ends_with(b"/"),
-                _ => PLAIN[usize::from(url[at])],
-            };
-            if !stays {
-                return false;
-            }
-            marked &= marked - 1;
+/// Whether a byte that is neither plain nor the start of an escape is left as it is.
+fn stays_unescaped(byte: u8, is_last: bool, escapes: Escapes, kind: TextKind) -> bool {
+    match (escapes, kind) {
+        (Escapes::DecodeAll, _) => true,
+        (Escapes::EncodeOnly, TextKind::Pattern) => byte.is_ascii(),
+        (Escapes::EncodeOnly, TextKind::Url) => byte.is_ascii_graphic(),
+        (Escapes::Normalise, TextKind::Pattern) => {
+            matches!(byte, b'%' | b'*') || (byte == b'$' && is_last)
         }
-        true
-    })
+        (Escapes::Normalise, TextKind::Url) => byte == b'%',
+    }
+}
+
+fn push_escape(output: &mut Vec<u8>, byte: u8) {
+    const HEX_DIGITS: &[u8; 16] = b"0123456789ABCDEF";
+    let high = HEX_DIGITS[usize::from(byte >> 4)];
+    let low = HEX_DIGITS[usize::from(byte & 0x0F)];
+    output.extend_from_slice(&[b'%', high, low]);
 }
 
 /// A URL's path and query with their escapes in the form of the `standard` dialect.
 pub(crate) fn normalise_escapes(text: &str) -> Cow<'_, str> {
-    if text.bytes().all(|byte| PLAIN[usize::from(byte)]) {
+    if text.bytes().all(is_plain) {
         return Cow::Borrowed(text);
     }
     let mut normalised = Vec::with_capacity(text.len());
     normalise(
         text.as_bytes(),
         Escapes::Normalise,
-        Side::Url,
+        TextKind::Url,
         &mut normalised,
     );
     Cow::Owned(String::from_utf8(normalised).expect("every byte that is not ASCII was escaped"))
+}
+
+/// Decodes `%3A` and `%2F` after the first `?` of normalised text. Returns `None` if there are none.
+///
+/// `standard` compares this form of a URL with the patterns that have `:` or `/` in their own query.
+///
+/// ```
+/// use doorsign::robots::decode_query_delimiters;
+/// assert_eq!(decode_query_delimiters(b"/a%2F?to=b%3A%2F").unwrap(), b"/a%2F?to=b:/");
+/// ```
+pub fn decode_query_delimiters(text: &[u8]) -> Option<Vec<u8>> {
+    let query_start = memchr::memchr(b'?', text)?;
+    let mut decoded = Vec::new();
+    let mut copied_up_to = 0;
+    for offset in memchr::memchr_iter(b'%', &text[query_start..]) {
+        let escape_start = query_start + offset;
+        let delimiter = match text[escape_start..] {
+            [b'%', b'3', b'A', ..] => b':',
+            [b'%', b'2', b'F', ..] => b'/',
+            _ => continue,
+        };
+        // The result is never longer than the text, so it is allocated once.
+        if decoded.is_empty() {
+            decoded.reserve_exact(text.len());
+        }
+        decoded.extend_from_slice(&text[copied_up_to..escape_start]);
+        decoded.push(delimiter);
+        copied_up_to = escape_start + ESCAPE_BYTES;
+    }
+    if decoded.is_empty() {
+        return None;
+    }
+    decoded.extend_from_slice(&text[copied_up_to..]);
+    Some(decoded)
+}
+
+/// Whether a pattern in comparable form has `:` or `/` in its query.
+pub(super) fn has_query_delimiters(pattern: &[u8]) -> bool {
+    let mut query = pattern.iter().skip_while(|&&byte| byte != b'?');
+    query.any(|byte| matches!(byte, b':' | b'/'))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_wide_test_marks_exactly_the_bytes_that_it_claims_to() {
+        for byte in 0..=u8::MAX {
+            let is_marked = mark_unusual(Window::splat(byte as i8)).to_bitmask() != 0;
+            let expected = (!is_plain(byte) && byte != b'*') || b"![]~".contains(&byte);
+            assert_eq!(is_marked, expected, "{byte:#04x}");
+        }
+    }
 }

@@ -1,6 +1,7 @@
 //! The keys of robots.txt records and their spellings.
 
 use super::dialect::Syntax;
+use super::scanner::is_blank;
 
 /// What kind of record a line holds.
 ///
@@ -49,6 +50,7 @@ pub enum Key {
     Malformed,
 }
 
+/// The usual spelling of a key comes before any other, and the commonest keys come first.
 const NAMES: [(&str, Key); 16] = [
     ("User-agent", Key::UserAgent),
     ("Disallow", Key::Disallow),
@@ -67,10 +69,8 @@ const NAMES: [(&str, Key); 16] = [
     ("License", Key::License),
     ("Visit", Key::Visit),
 ];
-/// The first of `NAMES` are the ones that Google matches by prefix.
-const READ_BY_GOOGLE: usize = 4;
 
-/// Google accepts all but the first.
+/// The misspellings that `standard` accepts.
 const MISSPELLINGS: [(&str, Key); 9] = [
     ("user_agent", Key::UserAgent),
     ("useragent", Key::UserAgent),
@@ -83,8 +83,24 @@ const MISSPELLINGS: [(&str, Key); 9] = [
     ("site-map", Key::Sitemap),
 ];
 
+/// Google accepts any key that starts with one of these, such as `Disallowed`.
+const GOOGLE_PREFIXES: [(&str, Key); 12] = [
+    ("user-agent", Key::UserAgent),
+    ("useragent", Key::UserAgent),
+    ("user agent", Key::UserAgent),
+    ("allow", Key::Allow),
+    ("disallow", Key::Disallow),
+    ("dissallow", Key::Disallow),
+    ("dissalow", Key::Disallow),
+    ("disalow", Key::Disallow),
+    ("diasllow", Key::Disallow),
+    ("disallaw", Key::Disallow),
+    ("sitemap", Key::Sitemap),
+    ("site-map", Key::Sitemap),
+];
+
 impl Key {
-    /// The usual spelling. Empty for `Unknown` and `Malformed`.
+    /// The usual spelling. It is empty for `Unknown` and `Malformed`.
     ///
     /// ```
     /// assert_eq!(doorsign::robots::Key::CrawlDelay.name(), "Crawl-delay");
@@ -121,59 +137,68 @@ impl Key {
     /// assert!(Key::CrawlDelay.binds_names_above() && !Key::Sitemap.binds_names_above());
     /// ```
     pub fn binds_names_above(self) -> bool {
-        use Key::*;
         matches!(
             self,
-            CrawlDelay
-                | RequestRate
-                | VisitTime
-                | RevisitAfter
-                | Noindex
-                | ContentUsage
-                | ContentSignal
+            Self::CrawlDelay
+                | Self::RequestRate
+                | Self::VisitTime
+                | Self::RevisitAfter
+                | Self::Noindex
+                | Self::ContentUsage
+                | Self::ContentSignal
         )
     }
 
-    /// The key that `text` stands for, and whether it is misspelt.
-    pub(super) fn recognise(text: &[u8], syntax: Syntax) -> (Key, bool) {
-        let whole = |(name, _): &&(&str, Key)| text.eq_ignore_ascii_case(name.as_bytes());
-        let prefix = |(name, _): &&(&str, Key)| {
-            text.get(..name.len())
-                .is_some_and(|start| start.eq_ignore_ascii_case(name.as_bytes()))
-        };
-        if let Some((_, key)) = NAMES.iter().find(whole) {
-            return (*key, false);
-        }
-        let repaired = match syntax {
-            Syntax::Repairing => MISSPELLINGS.iter().find(whole),
-            Syntax::Google => NAMES[..READ_BY_GOOGLE]
-                .iter()
-                .chain(&MISSPELLINGS[1..])
-                .find(prefix),
-            Syntax::Strict => None,
-        };
-        repaired.map_or((Key::Unknown, false), |(_, key)| (*key, true))
+    /// The key that is spelled this way, in any case.
+    pub(super) fn from_name(text: &[u8]) -> Option<Self> {
+        look_up(&NAMES, |name| text.eq_ignore_ascii_case(name))
     }
 
-    /// Whether `text`, found after a blank in mid-line, starts another record.
+    /// The key that a dialect takes a wrong spelling for.
+    pub(super) fn from_misspelling(text: &[u8], syntax: Syntax) -> Option<Self> {
+        match syntax {
+            Syntax::Repairing => look_up(&MISSPELLINGS, |name| text.eq_ignore_ascii_case(name)),
+            Syntax::Google => look_up(&GOOGLE_PREFIXES, |name| {
+                strip_prefix_in_any_case(text, name).is_some()
+            }),
+            Syntax::Strict => None,
+        }
+    }
+
+    /// Whether a text that follows a blank in mid-line starts another record.
     #[inline]
     pub(super) fn starts_record(text: &[u8]) -> bool {
-        let name: &[u8] = match text
-            .first_chunk()
-            .map(|&[first, second]| [first | 0x20, second | 0x20])
-            .as_ref()
-        {
-            Some(b"us") => b"user-agent",
-            Some(b"al") => b"allow",
-            Some(b"di") => b"disallow",
-            Some(b"si") => b"sitemap",
-            Some(b"cr") => b"crawl-delay",
+        let [first, second, ..] = *text else {
+            return false;
+        };
+        // Two letters are enough to pick the only key that could follow. Setting this bit puts
+        // them in lower case.
+        let name: &[u8] = match &[first | 0x20, second | 0x20] {
+            b"us" => b"user-agent",
+            b"al" => b"allow",
+            b"di" => b"disallow",
+            b"si" => b"sitemap",
+            b"cr" => b"crawl-delay",
             _ => return false,
         };
-        text.split_at_checked(name.len())
-            .is_some_and(|(start, rest)| {
-                start.eq_ignore_ascii_case(name)
-                    && rest.iter().find(|byte| !matches!(byte, b' ' | b'\t')) == Some(&b':')
-            })
+        let Some(after_name) = strip_prefix_in_any_case(text, name) else {
+            return false;
+        };
+        let after_blanks = after_name.iter().find(|&&byte| !is_blank(byte));
+        after_blanks == Some(&b':')
     }
+}
+
+#[inline(always)]
+fn look_up(spellings: &[(&str, Key)], is_match: impl Fn(&[u8]) -> bool) -> Option<Key> {
+    let (_, key) = spellings
+        .iter()
+        .find(|(name, _)| is_match(name.as_bytes()))?;
+    Some(*key)
+}
+
+#[inline]
+fn strip_prefix_in_any_case<'a>(text: &'a [u8], prefix: &[u8]) -> Option<&'a [u8]> {
+    let (start, rest) = text.split_at_checked(prefix.len())?;
+    start.eq_ignore_ascii_case(prefix).then_some(rest)
 }

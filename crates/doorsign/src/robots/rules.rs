@@ -1,22 +1,22 @@
 //! What a robots.txt says to one robot.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::time::Duration;
 
 use super::MAX_URL_BYTES;
 use super::dialect::Dialect;
-use super::pattern::{Pattern, has_query_delimiters};
-use super::rule_set::{Claim, RuleSet};
+use super::escape::decode_query_delimiters;
+use super::file_text::FileText;
+use super::matcher::{Claim, PatternFilter, RuleSet};
+use super::rule::Rule;
 use super::selection::select;
-use super::source::Source;
-use super::subject::{Subject, decode_query_delimiters, subject_of};
+use super::subject::{Subject, subject_of};
 use super::verdict::{GroupKind, Reason, Verdict};
 use crate::Agent;
 use crate::records::GroupRecords;
 
-/// The part of a robots.txt that binds one robot. Owned, immutable, `Send` and `Sync`.
+/// The part of a robots.txt that binds one robot. It is owned, immutable, `Send` and `Sync`.
 ///
 /// ```
 /// use doorsign::{Agent, Rules};
@@ -27,10 +27,20 @@ use crate::records::GroupRecords;
 #[derive(Clone)]
 pub struct Rules {
     set: RuleSet,
+    /// Most files have no other records, so these are boxed to keep the value small.
     records: Option<Box<GroupRecords>>,
     dialect: Dialect,
     group: GroupKind,
-    cut: bool,
+    /// The file was longer than the dialect reads.
+    is_cut: bool,
+}
+
+/// What settles a URL that is within the length limit.
+enum Decision {
+    /// The URL is `/robots.txt`, which the dialect always allows.
+    Exempt,
+    /// The rules were searched, and this is the best claim.
+    ByRules(Claim),
 }
 
 impl Rules {
@@ -44,16 +54,16 @@ impl Rules {
         Self::parse_bytes(body.as_ref(), agent)
     }
 
+    /// This is not generic, so the scanner is compiled once for all types of body.
     fn parse_bytes(body: &[u8], agent: &Agent) -> Self {
-        let source = Source::new(body, agent.dialect().reading());
-        let selection = select(&source.text, agent);
-        let (records, group) = (selection.records, selection.group);
+        let file = FileText::new(body, agent.dialect().spec());
+        let selection = select(&file.text, agent);
         Self {
             set: selection.rules.finish(),
-            records,
+            records: selection.records,
             dialect: agent.dialect(),
-            group,
-            cut: source.cut,
+            group: selection.group,
+            is_cut: file.is_cut,
         }
     }
 
@@ -66,11 +76,19 @@ impl Rules {
     #[inline]
     pub fn allows(&self, url: impl AsRef<[u8]>) -> bool {
         let url = url.as_ref();
-        url.len() <= MAX_URL_BYTES
-            && (self.set.len() == 0 || self.decide(url).is_none_or(Claim::allows))
+        if url.len() > MAX_URL_BYTES {
+            return false;
+        }
+        if self.set.is_empty() {
+            return true;
+        }
+        match self.decide(url) {
+            Decision::Exempt => true,
+            Decision::ByRules(claim) => claim.allows(),
+        }
     }
 
-    /// As [`allows`](Self::allows), with what decided.
+    /// Answers as [`allows`](Self::allows) does, and says what decided.
     ///
     /// ```
     /// # let rules = doorsign::Rules::parse("User-agent: *\nDisallow: /a", &doorsign::Agent::new("ExampleBot"));
@@ -78,17 +96,16 @@ impl Rules {
     /// ```
     pub fn check(&self, url: impl AsRef<[u8]>) -> Verdict {
         let (reason, rule) = self.explain(url);
-        let (line, rule) = rule.map(|rule| (rule.line(), rule.to_string())).unzip();
         Verdict {
-            line,
-            rule,
+            line: rule.map(|rule| rule.line()),
+            rule: rule.map(|rule| rule.to_string()),
             group: self.group,
-            cut: self.cut,
+            cut: self.is_cut,
             ..Verdict::without_rules(reason, self.dialect)
         }
     }
 
-    /// As [`check`](Self::check), but borrows the deciding rule instead of copying its text.
+    /// Answers as [`check`](Self::check) does, but borrows the deciding rule instead of copying its text.
     ///
     /// ```
     /// # let rules = doorsign::Rules::parse("User-agent: *\nDisallow: /a", &doorsign::Agent::new("ExampleBot"));
@@ -100,58 +117,80 @@ impl Rules {
         if url.len() > MAX_URL_BYTES {
             return (Reason::UrlTooLong, None);
         }
-        let Some(claim) = self.decide(url) else {
+        let Decision::ByRules(claim) = self.decide(url) else {
             return (Reason::RobotsTxtItself, None);
         };
-        let reason = match claim.rule_number() {
+        let rule = claim.rule_position().map(|position| self.rule(position));
+        let reason = match rule {
             Some(_) if claim.allows() => Reason::AllowRule,
             Some(_) => Reason::DisallowRule,
             None if self.group == GroupKind::None => Reason::NoGroup,
             None => Reason::NoMatch,
         };
-        (
-            reason,
-            claim.rule_number().map(|number| Rule {
-                rules: self,
-                number,
-            }),
+        (reason, rule)
+    }
+
+    fn decide(&self, url: &[u8]) -> Decision {
+        let Some(subject) = Subject::borrow_from(url, self.dialect) else {
+            return self.decide_after_rewriting(url);
+        };
+        if self.is_exempt(subject) {
+            return Decision::Exempt;
+        }
+        let longest_match_wins = self.dialect.spec().longest_match_wins;
+        Decision::ByRules(
+            self.set
+                .best_claim(subject, longest_match_wins, PatternFilter::All),
         )
     }
 
-    /// `None` if the URL is exempt from the rules.
-    fn decide(&self, url: &[u8]) -> Option<Claim> {
-        match Subject::plain(url, self.dialect) {
-            Some(subject) => self.decide_subject(subject, |_| true),
-            None => self.decide_normalised(url),
-        }
-    }
-
+    /// Decides a URL that is not in comparable form. Few URLs get here, so it is kept out of line.
     #[inline(never)]
-    fn decide_normalised(&self, url: &[u8]) -> Option<Claim> {
+    fn decide_after_rewriting(&self, url: &[u8]) -> Decision {
         let text = subject_of(url, self.dialect);
-        let decoded = self.decoded_query(&text);
-        let decide = |text: &[u8], only: Option<bool>| {
-            self.decide_subject(Subject::new(text), |pattern| {
-                only.is_none_or(|only| has_query_delimiters(pattern) == only)
-            })
-        };
-        match decoded {
-            Some(decoded) => decide(&text, Some(false)).max(decide(&decoded, Some(true))),
-            None => decide(&text, None),
+        let longest_match_wins = self.dialect.spec().longest_match_wins;
+        let mut is_exempt = false;
+        let mut best = Claim::NO_MATCH;
+        self.for_each_form(&text, |subject, filter| {
+            is_exempt |= self.is_exempt(subject);
+            best = best.max(self.set.best_claim(subject, longest_match_wins, filter));
+        });
+        if is_exempt {
+            Decision::Exempt
+        } else {
+            Decision::ByRules(best)
         }
     }
 
     #[inline(always)]
-    fn decide_subject(&self, subject: Subject, wanted: impl Fn(&[u8]) -> bool) -> Option<Claim> {
-        let reading = self.dialect.reading();
-        let exempt = subject.head[0] == u64::from_le_bytes(*b"/robots.")
-            && subject.text == b"/robots.txt"
-            && reading.exempts_robots_txt;
-        (!exempt).then(|| self.set.decide(subject, reading.wildcards, wanted))
+    fn is_exempt(&self, subject: Subject) -> bool {
+        subject.is_robots_txt() && self.dialect.exempts_robots_txt()
     }
 
-    /// Visits every rule that matches a text which is already in [comparable form](super::subject_of), in no order
-    /// and perhaps more than once. For tools that reason about rules.
+    /// Calls `search` with each form of a subject, and the patterns that are compared with that form.
+    ///
+    /// There is usually one form. In `standard`, a query that holds `%3A` or `%2F` has a second one
+    /// with those decoded, for the patterns that have `:` or `/` in their own query.
+    #[inline(always)]
+    fn for_each_form(&self, text: &[u8], mut search: impl FnMut(Subject, PatternFilter)) {
+        if self.dialect == Dialect::Standard
+            && let Some(decoded) = decode_query_delimiters(text)
+        {
+            search(Subject::new(text), PatternFilter::WithoutQueryDelimiters);
+            search(Subject::new(&decoded), PatternFilter::WithQueryDelimiters);
+        } else {
+            search(Subject::new(text), PatternFilter::All);
+        }
+    }
+
+    #[inline]
+    fn rule(&self, position: usize) -> Rule<'_> {
+        Rule::new(&self.set, position, self.dialect)
+    }
+
+    /// Visits every rule that matches a text which is already in [comparable form](super::subject_of).
+    ///
+    /// This is for tools that reason about rules. They come in no order, and one may come twice.
     ///
     /// ```
     /// let rules = doorsign::Rules::parse("User-agent: *\nDisallow: /a\nAllow: /*b", &doorsign::Agent::new("a"));
@@ -160,27 +199,10 @@ impl Rules {
     /// assert_eq!(lines, [2, 3]);
     /// ```
     pub fn each_match<'a>(&'a self, subject: &[u8], mut visit: impl FnMut(Rule<'a>)) {
-        let decoded = self.decoded_query(subject);
-        for (text, only) in [
-            (Some(subject), decoded.is_some().then_some(false)),
-            (decoded.as_deref(), Some(true)),
-        ] {
-            let Some(text) = text else { continue };
-            self.set.each_match(Subject::new(text), |number| {
-                if only.is_none_or(|only| has_query_delimiters(self.set.get(number).text) == only) {
-                    visit(Rule {
-                        rules: self,
-                        number,
-                    });
-                }
-            });
-        }
-    }
-
-    fn decoded_query(&self, subject: &[u8]) -> Option<Vec<u8>> {
-        (self.dialect == Dialect::Standard)
-            .then(|| decode_query_delimiters(subject))
-            .flatten()
+        self.for_each_form(subject, |subject, filter| {
+            self.set
+                .visit_matches(subject, filter, |position| visit(self.rule(position)));
+        });
     }
 
     /// The rules that can match something, in the file's order.
@@ -191,10 +213,7 @@ impl Rules {
     /// assert!(rules.iter().map(|rule| rule.to_string()).eq(["Disallow: /a", "Disallow: /b"]));
     /// ```
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Rule<'_>> {
-        (0..self.set.len()).map(|number| Rule {
-            rules: self,
-            number,
-        })
+        (0..self.set.len()).map(|position| self.rule(position))
     }
 
     /// The other records that bind the robot: pacing, Noindex and AI-use signals.
@@ -245,12 +264,11 @@ impl Rules {
     /// assert!(doorsign::Rules::parse("", &doorsign::Agent::new("a")).memory_bytes() < 200);
     /// ```
     pub fn memory_bytes(&self) -> usize {
-        size_of::<Self>()
-            + self.set.heap_bytes()
-            + self
-                .records
-                .as_ref()
-                .map_or(0, |records| records.memory_bytes())
+        let records_bytes = self
+            .records
+            .as_deref()
+            .map_or(0, GroupRecords::memory_bytes);
+        size_of::<Self>() + self.set.heap_bytes() + records_bytes
     }
 }
 
@@ -259,7 +277,7 @@ impl PartialEq for Rules {
     fn eq(&self, other: &Self) -> bool {
         self.dialect == other.dialect
             && self.group == other.group
-            && self.cut == other.cut
+            && self.is_cut == other.is_cut
             && self.set == other.set
             && self.records == other.records
     }
@@ -279,65 +297,5 @@ impl fmt::Debug for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Rules({}, {:?}) ", self.dialect, self.group)?;
         f.debug_list().entries(self.iter()).finish()
-    }
-}
-
-/// One Allow or Disallow rule of a [`Rules`].
-///
-/// ```
-/// let rules = doorsign::Rules::parse("User-agent: *\nallow: /%7eann", &doorsign::Agent::new("a"));
-/// let rule = rules.iter().next().unwrap();
-/// assert_eq!((rule.allows(), rule.line(), rule.position()), (true, 2, 0));
-/// assert_eq!((&*rule.value(), rule.pattern().text()), ("/%7eann", &b"/~ann"[..]));
-/// assert_eq!(rule.to_string(), "Allow: /%7eann");
-/// ```
-#[derive(Clone, Copy)]
-pub struct Rule<'a> {
-    rules: &'a Rules,
-    number: usize,
-}
-
-impl<'a> Rule<'a> {
-    /// Whether it is an Allow rule.
-    pub fn allows(&self) -> bool {
-        self.rules.set.get(self.number).allow
-    }
-
-    /// Its line, counted from 1.
-    pub fn line(&self) -> u32 {
-        self.rules.set.get(self.number).line
-    }
-
-    /// Its place in [`Rules::iter`].
-    pub fn position(&self) -> usize {
-        self.number
-    }
-
-    /// Its value as written.
-    pub fn value(&self) -> Cow<'a, str> {
-        String::from_utf8_lossy(self.rules.set.written(self.number))
-    }
-
-    /// Its value as compared.
-    pub fn pattern(&self) -> Pattern {
-        let stored = self.rules.set.get(self.number);
-        Pattern::from_parts(stored.text, stored.shape, self.rules.dialect)
-    }
-}
-
-impl fmt::Display for Rule<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if self.allows() {
-            "Allow: "
-        } else {
-            "Disallow: "
-        })?;
-        f.write_str(&self.value())
-    }
-}
-
-impl fmt::Debug for Rule<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {}: {self}", self.line())
     }
 }

@@ -1,98 +1,171 @@
-//! From a URL to the text that patterns are compared with.
+//! Turns a URL into its *subject*: the path and query in comparable form, which patterns are matched with.
+//!
+//! [`subject_of`] builds the subject of any URL. Nearly every real URL already contains its subject
+//! byte for byte, so [`Subject::borrow_from`] first tries to show that, and saves the copy.
+
+use wide::{bytemuck, u64x4};
 
 use super::dialect::{Dialect, Escapes};
-use super::escape::{Side, is_settled, normalise, unusual};
-use crate::window::{self, Head, Window, equal, least};
+use super::escape::{TextKind, is_plain, mark_unusual, normalise};
+use super::head::{Head, WORD_BYTES, branchless_min, word_at};
+use crate::window::{self, PlacedWindow, Window, equal};
 
-/// A URL's path and query in comparable form.
+/// Words that are tested for pairs of bytes start this far apart. They overlap by one byte, so
+/// that every pair of neighbours lies within some word.
+pub(super) const WORD_STRIDE: usize = WORD_BYTES - 1;
+/// A window holds four such words.
+const WINDOW_STRIDE: usize = 4 * WORD_STRIDE;
+
+/// A URL's path and query in comparable form, prepared once for all the rules that it will meet.
 #[derive(Clone, Copy)]
 pub(super) struct Subject<'a> {
     pub text: &'a [u8],
-    /// Past the text's end, anything may stand in it.
     pub head: Head,
 }
 
 impl<'a> Subject<'a> {
+    /// Takes a text that is already in comparable form.
     #[inline(always)]
     pub fn new(text: &'a [u8]) -> Self {
-        // Repeating the last byte adds nothing that needs rewriting.
-        let byte = |at| {
-            text.get(least(at, text.len().wrapping_sub(1)))
-                .copied()
-                .unwrap_or(0)
-        };
-        let repeated = || u64::from_le_bytes(std::array::from_fn(byte));
-        let head = match text.len().checked_sub(8) {
-            Some(last) => [0, 8, 16].map(|at| {
-                let from = least(at, last);
-                window::word(text, from).wrapping_shr(8 * (at - from) as u32)
-            }),
-            None => [repeated(); 3],
-        };
-        Self { text, head }
+        Self {
+            text,
+            head: Head::of_text(text),
+        }
     }
 
-    /// The URL's own bytes, if they are already in comparable form. Nearly all are.
+    /// The subject as a part of the URL itself, or `None` if the URL may need rewriting.
     #[inline(always)]
-    pub fn plain(url: &'a [u8], dialect: Dialect) -> Option<Self> {
+    pub fn borrow_from(url: &'a [u8], dialect: Dialect) -> Option<Self> {
         let subject = Self::new(after_authority(url, dialect));
-        let is_plain = subject.looks_plain() || is_settled(subject.text, dialect.reading().escapes);
-        (is_plain && subject.head[0] as u8 == b'/').then_some(subject)
+        let is_comparable = subject.is_obviously_plain()
+            || needs_no_rewriting(subject.text, dialect.spec().escapes);
+        if is_comparable && subject.head.first_byte() == b'/' {
+            Some(subject)
+        } else {
+            None
+        }
     }
 
-    /// Words overlap by a byte, so that each pair lies within one, and pile up at the end, so that most lengths take
-    /// the same branches.
     #[inline(always)]
-    fn looks_plain(self) -> bool {
-        let suspects = |words: [u64; 4]| {
-            let (bytes, next) = window::with_next(words);
-            // Setting a bit folds `/` into `?`.
-            let may_end_dot_segment = equal(bytes, b'.') & equal(next | Window::splat(0x10), b'?');
-            (unusual(bytes) | equal(bytes, b'*') | may_end_dot_segment).to_bitmask()
-        };
+    pub fn is_robots_txt(self) -> bool {
+        // The first word is already in a register, and it rules out nearly every URL.
+        self.head.first_word() == u64::from_le_bytes(*b"/robots.") && self.text == b"/robots.txt"
+    }
+
+    /// The quick test: the text has only plain bytes, and nothing that could end a dot segment.
+    #[inline(always)]
+    fn is_obviously_plain(self) -> bool {
         if self.text.ends_with(b".") {
             return false;
         }
-        let Some(last) = self.text.len().checked_sub(8) else {
-            return suspects([self.head[0]; 4]) == 0;
+        let Some(last_word_start) = self.text.len().checked_sub(WORD_BYTES) else {
+            return mark_suspects([self.head.first_word(); 4]) == 0;
         };
-        let from = |at: usize| {
-            suspects([0, 7, 14, 21].map(|step| window::word(self.text, least(at + step, last))))
-        };
-        let (mut found, mut at) = (from(0) | from(28), 56);
-        while at < last + 7 {
-            (found, at) = (found | from(at), at + 28);
+        // Two windows are always tested, so that all URLs of up to 57 bytes take the same branches.
+        let mut suspects = mark_suspects(self.words_from(0, last_word_start));
+        suspects |= mark_suspects(self.words_from(WINDOW_STRIDE, last_word_start));
+        let mut start = 2 * WINDOW_STRIDE;
+        while start < last_word_start + WORD_STRIDE {
+            suspects |= mark_suspects(self.words_from(start, last_word_start));
+            start += WINDOW_STRIDE;
         }
-        found == 0
+        suspects == 0
+    }
+
+    /// Four overlapping words. The text's last word stands in for any that would cross its end.
+    #[inline(always)]
+    fn words_from(self, start: usize, last_word_start: usize) -> [u64; 4] {
+        [0, 1, 2, 3].map(|index| {
+            let word_start = branchless_min(start + index * WORD_STRIDE, last_word_start);
+            word_at(self.text, word_start)
+        })
     }
 }
 
+/// A mask of the bytes that are unusual, are a star, or are a dot before `/` or `?`.
+#[inline(always)]
+fn mark_suspects(words: [u64; 4]) -> u32 {
+    let words = u64x4::from(words);
+    let bytes: Window = bytemuck::cast(words);
+    // Shifting each word by a byte puts every byte in the place of the one before it.
+    let next_bytes: Window = bytemuck::cast(words >> 8);
+    // `/` and `?` differ only in this bit.
+    let before_delimiter = equal(next_bytes | Window::splat(0x10), b'?');
+    let may_end_dot_segment = equal(bytes, b'.') & before_delimiter;
+    (mark_unusual(bytes) | equal(bytes, b'*') | may_end_dot_segment).to_bitmask()
+}
+
+/// The closer test, which looks at each suspect byte. It passes `/caf%C3%A9` and `/~ann`.
+#[inline(never)]
+fn needs_no_rewriting(target: &[u8], escapes: Escapes) -> bool {
+    for start in (0..target.len()).step_by(window::WIDTH) {
+        let mut suspects = PlacedWindow::load(target, start)
+            .mask(|bytes| mark_unusual(bytes) | equal(bytes, b'*') | equal(bytes, b'.'));
+        while suspects != 0 {
+            let position = start + suspects.trailing_zeros() as usize;
+            if !is_surely_kept(target, position, escapes) {
+                return false;
+            }
+            // This clears the lowest set bit.
+            suspects &= suspects - 1;
+        }
+    }
+    true
+}
+
+/// Whether the byte at a position is known to stay as it is in the comparable form.
+#[inline(always)]
+fn is_surely_kept(target: &[u8], position: usize, escapes: Escapes) -> bool {
+    match target[position..] {
+        // These are the common escapes: a byte that is not ASCII, in capitals, and the space.
+        [
+            b'%',
+            b'8'..=b'9' | b'A'..=b'F',
+            b'0'..=b'9' | b'A'..=b'F',
+            ..,
+        ]
+        | [b'%', b'2', b'0', ..] => escapes != Escapes::DecodeAll,
+        // After a slash, such a dot may start the segment `.` or `..`.
+        [b'.'] | [b'.', b'.' | b'/' | b'?', ..] => !target[..position].ends_with(b"/"),
+        _ => is_plain(target[position]),
+    }
+}
+
+/// The path, query and fragment of a URL. A text that starts with `/` is taken whole.
+///
+/// `urls::UrlParts` does not serve here. This takes bytes that need not be UTF-8, accepts a URL with
+/// no scheme, and ends the host at `;` for Google, as Google's matcher does.
 #[inline(always)]
 fn after_authority(url: &[u8], dialect: Dialect) -> &[u8] {
     if url.first() == Some(&b'/') {
         return url;
     }
-    let last_delimiter = if dialect == Dialect::Google {
+    if url.starts_with(b"https://") {
+        return &url[next_delimiter(url, "https://".len(), dialect)..];
+    }
+    // The first delimiter is either the first slash of `://` or the end of a host with no scheme.
+    let first_delimiter = next_delimiter(url, 0, dialect);
+    let has_scheme = url[first_delimiter.saturating_sub(1)..].starts_with(b"://");
+    if has_scheme {
+        &url[next_delimiter(url, first_delimiter + "//".len(), dialect)..]
+    } else {
+        &url[first_delimiter..]
+    }
+}
+
+/// The first position from `start` on whose byte can end a host, or else the length of the URL.
+#[inline(always)]
+fn next_delimiter(url: &[u8], start: usize, dialect: Dialect) -> usize {
+    // The other dialects repeat `/` here, so that the loop need not test the dialect.
+    let extra_delimiter = if dialect == Dialect::Google {
         b';'
     } else {
         b'/'
     };
-    let delimiter = |from: usize| {
-        let found = url[from..]
-            .iter()
-            .position(|&byte| matches!(byte, b'/' | b'?' | b'#') || byte == last_delimiter);
-        found.map_or(url.len(), |at| from + at)
-    };
-    if url.starts_with(b"https://") {
-        return &url[delimiter("https://".len())..];
-    }
-    let first = delimiter(0);
-    let has_scheme = url[first.saturating_sub(1)..].starts_with(b"://");
-    &url[if has_scheme {
-        delimiter(first + 2)
-    } else {
-        first
-    }..]
+    let offset = url[start..]
+        .iter()
+        .position(|&byte| matches!(byte, b'/' | b'?' | b'#') || byte == extra_delimiter);
+    offset.map_or(url.len(), |offset| start + offset)
 }
 
 /// The text that a dialect compares patterns with: the path and query, with escapes in one form.
@@ -104,59 +177,46 @@ fn after_authority(url: &[u8], dialect: Dialect) -> &[u8] {
 /// assert_eq!(subject_of(url, Dialect::Google), b"/a/../%7eb/%C3%A9?c");
 /// ```
 pub fn subject_of(url: impl AsRef<[u8]>, dialect: Dialect) -> Vec<u8> {
-    let target = after_authority(url.as_ref(), dialect);
-    let target = &target[..memchr::memchr(b'#', target).unwrap_or(target.len())];
-    let mut text = Vec::with_capacity(target.len() + 16);
+    const ROOM_FOR_NEW_ESCAPES: usize = 16;
+
+    let with_fragment = after_authority(url.as_ref(), dialect);
+    let fragment_start = memchr::memchr(b'#', with_fragment).unwrap_or(with_fragment.len());
+    let target = &with_fragment[..fragment_start];
+
+    let mut subject = Vec::with_capacity(target.len() + ROOM_FOR_NEW_ESCAPES);
     if target.first() != Some(&b'/') {
-        text.push(b'/');
+        subject.push(b'/');
     }
-    let escapes = dialect.reading().escapes;
-    normalise(target, escapes, Side::Url, &mut text);
-    if escapes == Escapes::Normalise && text.windows(2).any(|pair| pair == b"/.") {
-        text = without_dot_segments(&text);
+    let escapes = dialect.spec().escapes;
+    normalise(target, escapes, TextKind::Url, &mut subject);
+    if escapes == Escapes::Normalise && subject.windows(2).any(|pair| pair == b"/.") {
+        return without_dot_segments(&subject);
     }
-    text
+    subject
 }
 
-/// RFC 3986, section 5.2.4.
-fn without_dot_segments(text: &[u8]) -> Vec<u8> {
-    let (path, query) = text.split_at(memchr::memchr(b'?', text).unwrap_or(text.len()));
-    let mut out = Vec::with_capacity(text.len());
-    let mut ends_in_dots = false;
+/// Resolves `.` and `..` in a path that starts with `/`, as RFC 3986, section 5.2.4, lays down.
+fn without_dot_segments(subject: &[u8]) -> Vec<u8> {
+    let query_start = memchr::memchr(b'?', subject).unwrap_or(subject.len());
+    let (path, query) = subject.split_at(query_start);
+    let mut resolved = Vec::with_capacity(subject.len());
     for segment in path[1..].split(|&byte| byte == b'/') {
-        ends_in_dots = matches!(segment, b"." | b"..");
-        if segment == b".." {
-            out.truncate(memchr::memrchr(b'/', &out).unwrap_or(0));
-        } else if !ends_in_dots {
-            out.push(b'/');
-            out.extend_from_slice(segment);
+        match segment {
+            b"." => {}
+            b".." => {
+                let parent_end = memchr::memrchr(b'/', &resolved).unwrap_or(0);
+                resolved.truncate(parent_end);
+            }
+            _ => {
+                resolved.push(b'/');
+                resolved.extend_from_slice(segment);
+            }
         }
     }
-    out.extend(ends_in_dots.then_some(b'/'));
-    out.extend_from_slice(query);
-    out
-}
-
-/// Decodes `%3A` and `%2F` after the first `?` of normalised text; `None` if there are none.
-///
-/// `standard` compares this form of a URL with the patterns that have `:` or `/` in their own query.
-///
-/// ```
-/// use doorsign::robots::decode_query_delimiters;
-/// assert_eq!(decode_query_delimiters(b"/a%2F?to=b%3A%2F").unwrap(), b"/a%2F?to=b:/");
-/// ```
-pub fn decode_query_delimiters(text: &[u8]) -> Option<Vec<u8>> {
-    let query = memchr::memchr(b'?', text)?;
-    let (mut out, mut copied) = (Vec::new(), 0);
-    for at in memchr::memchr_iter(b'%', &text[query..]).map(|at| query + at) {
-        let meant = match text[at..] {
-            [_, b'3', b'A', ..] => b':',
-            [_, b'2', b'F', ..] => b'/',
-            _ => continue,
-        };
-        out.extend_from_slice(&text[copied..at]);
-        out.push(meant);
-        copied = at + 3;
+    // A final dot segment names a folder: `/a/b/..` is `/a/`.
+    if path.ends_with(b"/.") || path.ends_with(b"/..") {
+        resolved.push(b'/');
     }
-    (copied > 0).then(|| [&out, &text[copied..]].concat())
+    resolved.extend_from_slice(query);
+    resolved
 }

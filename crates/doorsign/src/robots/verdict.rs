@@ -58,23 +58,26 @@ impl fmt::Display for Verdict {
             (Some(line), Some(rule)) => write!(f, "line {line}: {rule}")?,
             _ => write!(f, "{}", self.reason)?,
         }
-        if matches!(
+        let rules_were_searched = matches!(
             self.reason,
             Reason::AllowRule | Reason::DisallowRule | Reason::NoMatch
-        ) {
-            f.write_str(match self.group {
+        );
+        if rules_were_searched {
+            let group = match self.group {
                 GroupKind::Named => " (in the robot's own group)",
                 GroupKind::Fallback => " (in the group of a name that the robot falls back to)",
                 GroupKind::Default | GroupKind::None => " (in the group for *)",
-            })?;
+            };
+            f.write_str(group)?;
         }
-        match (self.cut, self.dialect) {
-            (false, _) => Ok(()),
-            (true, Dialect::Google) => {
-                f.write_str("; the file was cut at Google's limit of 500 KiB")
-            }
-            (true, _) => f.write_str("; the file was cut at the limit of 4 MiB"),
+        if self.cut {
+            let limit = match self.dialect {
+                Dialect::Google => "Google's limit of 500 KiB",
+                _ => "the limit of 4 MiB",
+            };
+            write!(f, "; the file was cut at {limit}")?;
         }
+        Ok(())
     }
 }
 
@@ -88,13 +91,13 @@ impl fmt::Display for Verdict {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(into = "&str"))]
 pub enum GroupKind {
-    /// Those that name it.
+    /// The groups that name the robot.
     Named,
-    /// Those of a name that it falls back to, as Googlebot-Image does to Googlebot.
+    /// The groups of a name that the robot falls back to, as Googlebot-Image does to Googlebot.
     Fallback,
-    /// Those for `*`.
+    /// The groups for `*`.
     Default,
-    /// None.
+    /// No group binds the robot.
     None,
 }
 
@@ -124,9 +127,9 @@ impl GroupKind {
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(into = "&str"))]
 #[non_exhaustive]
 pub enum Reason {
-    /// An Allow rule.
+    /// An Allow rule decided.
     AllowRule,
-    /// A Disallow rule.
+    /// A Disallow rule decided.
     DisallowRule,
     /// No rule of the robot's groups matches.
     NoMatch,
@@ -140,7 +143,7 @@ pub enum Reason {
     InvalidUrl,
     /// The site answered the request for robots.txt with a 4xx status.
     NoRobotsTxt,
-    /// The site answered it with 401 or 403, and the dialect is `1996`.
+    /// The site answered that request with 401 or 403, and the dialect is `1996`.
     SiteClosed,
     /// robots.txt could not be fetched.
     Unreachable,
@@ -153,51 +156,27 @@ pub enum Reason {
 }
 
 impl Reason {
-    fn describe(self) -> (bool, &'static str, &'static str) {
-        match self {
-            Self::AllowRule => (true, "allow-rule", "an Allow rule matches"),
-            Self::DisallowRule => (false, "disallow-rule", "a Disallow rule matches"),
-            Self::NoMatch => (true, "no-match", "no rule matches"),
-            Self::NoGroup => (true, "no-group", "no group applies to the robot"),
-            Self::RobotsTxtItself => (
-                true,
-                "robots-txt-itself",
-                "robots.txt itself is always allowed",
-            ),
-            Self::UrlTooLong => (
-                false,
-                "url-too-long",
-                "the URL is longer than the limit of 16 KiB",
-            ),
-            Self::InvalidUrl => (false, "invalid-url", "not an http or https URL"),
-            Self::NoRobotsTxt => (true, "no-robots-txt", "the site has no robots.txt"),
-            Self::SiteClosed => (
-                false,
-                "site-closed",
-                "robots.txt is forbidden, which closes the site",
-            ),
-            Self::Unreachable => (
-                false,
-                "unreachable",
-                "robots.txt is unreachable, so nothing may be fetched",
-            ),
-            Self::PrivateAddress => (false, "private-address", "the address is not public"),
-            Self::UseRefused => (false, "use-refused", "an AI-use signal says no"),
-            Self::NoCapture => (
-                false,
-                "no-capture",
-                "no robots.txt was captured for the origin",
-            ),
-        }
-    }
-
     /// Whether the URL may be fetched for this reason.
     ///
     /// ```
     /// assert!(doorsign::Reason::NoRobotsTxt.allows());
     /// ```
     pub fn allows(self) -> bool {
-        self.describe().0
+        match self {
+            Self::AllowRule
+            | Self::NoMatch
+            | Self::NoGroup
+            | Self::RobotsTxtItself
+            | Self::NoRobotsTxt => true,
+            Self::DisallowRule
+            | Self::UrlTooLong
+            | Self::InvalidUrl
+            | Self::SiteClosed
+            | Self::Unreachable
+            | Self::PrivateAddress
+            | Self::NoCapture
+            | Self::UseRefused => false,
+        }
     }
 
     /// The stable name used in JSON and CSV. `Display` gives a phrase for people.
@@ -206,13 +185,42 @@ impl Reason {
     /// assert_eq!(doorsign::Reason::NoMatch.name(), "no-match");
     /// ```
     pub fn name(self) -> &'static str {
-        self.describe().1
+        match self {
+            Self::AllowRule => "allow-rule",
+            Self::DisallowRule => "disallow-rule",
+            Self::NoMatch => "no-match",
+            Self::NoGroup => "no-group",
+            Self::RobotsTxtItself => "robots-txt-itself",
+            Self::UrlTooLong => "url-too-long",
+            Self::InvalidUrl => "invalid-url",
+            Self::NoRobotsTxt => "no-robots-txt",
+            Self::SiteClosed => "site-closed",
+            Self::Unreachable => "unreachable",
+            Self::PrivateAddress => "private-address",
+            Self::NoCapture => "no-capture",
+            Self::UseRefused => "use-refused",
+        }
     }
 }
 
 impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.describe().2)
+        let phrase = match self {
+            Self::AllowRule => "an Allow rule matches",
+            Self::DisallowRule => "a Disallow rule matches",
+            Self::NoMatch => "no rule matches",
+            Self::NoGroup => "no group applies to the robot",
+            Self::RobotsTxtItself => "robots.txt itself is always allowed",
+            Self::UrlTooLong => "the URL is longer than the limit of 16 KiB",
+            Self::InvalidUrl => "not an http or https URL",
+            Self::NoRobotsTxt => "the site has no robots.txt",
+            Self::SiteClosed => "robots.txt is forbidden, which closes the site",
+            Self::Unreachable => "robots.txt is unreachable, so nothing may be fetched",
+            Self::PrivateAddress => "the address is not public",
+            Self::NoCapture => "no robots.txt was captured for the origin",
+            Self::UseRefused => "an AI-use signal says no",
+        };
+        f.write_str(phrase)
     }
 }
 
