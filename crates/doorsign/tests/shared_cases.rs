@@ -24,41 +24,34 @@ fn text(value: &Value) -> &str {
     value.as_str().unwrap()
 }
 
+/// A field's text or, if it is not UTF-8, the bytes that `FIELD_b64` holds in Base64.
 fn bytes(case: &Value, field: &str) -> Vec<u8> {
-    case[field].as_str().map_or_else(
-        || {
-            BASE64_STANDARD
-                .decode(text(&case[format!("{field}_b64")]))
-                .unwrap()
-        },
-        Vec::from,
-    )
+    match case[field].as_str() {
+        Some(text) => text.into(),
+        None => {
+            let encoded = text(&case[format!("{field}_b64")]);
+            BASE64_STANDARD.decode(encoded).unwrap()
+        }
+    }
 }
 
+/// For each site, robot and dialect, the file has one digit for each URL. `1` means allowed.
 #[test]
 #[ignore = "needs DOORSIGN_SHARED"]
 fn corpus_verdicts() {
-    let (mut checked, mut wrong) = (0, Vec::new());
+    let mut checked = 0;
+    let mut wrong = Vec::new();
     for site in cases("corpus/verdicts.jsonl") {
         let body = std::fs::read(shared("corpus/robots").join(text(&site["site"]))).unwrap();
+        let urls: Vec<&str> = site["urls"].as_array().unwrap().iter().map(text).collect();
         for (name, dialects) in site["verdicts"].as_object().unwrap() {
             for (dialect, digits) in dialects.as_object().unwrap() {
-                let rules = Rules::parse(
-                    &body,
-                    &Agent::new(name).with_dialect(dialect.parse().unwrap()),
-                );
-                for (url, digit) in site["urls"]
-                    .as_array()
-                    .unwrap()
-                    .iter()
-                    .zip(text(digits).chars())
-                {
+                let agent = Agent::new(name).with_dialect(dialect.parse().unwrap());
+                let rules = Rules::parse(&body, &agent);
+                for (url, digit) in urls.iter().zip(text(digits).chars()) {
                     checked += 1;
-                    if rules.allows(text(url)) != (digit == '1') {
-                        wrong.push(format!(
-                            "{url} {name} {dialect}: {}",
-                            rules.check(text(url))
-                        ));
+                    if rules.allows(url) != (digit == '1') {
+                        wrong.push(format!("{url} {name} {dialect}: {}", rules.check(url)));
                     }
                 }
             }

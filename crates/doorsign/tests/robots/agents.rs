@@ -1,4 +1,6 @@
-use doorsign::agent::{Catalogue, Purpose};
+//! Robots' names, headers and the catalogue.
+
+use doorsign::agent::{Catalogue, Purpose, Robot, RobotListError, RobotRowError, expand};
 use doorsign::{Agent, Dialect, Rules};
 
 #[test]
@@ -103,5 +105,43 @@ fn refusing_training_keeps_search_and_previews() {
         Catalogue::builtin()
             .with_purpose(Purpose::Search)
             .all(|robot| !training.contains(&&*robot.name))
+    );
+}
+
+#[test]
+fn a_faulty_list_of_robots_says_what_is_wrong() {
+    assert_eq!(expand("a; b,,c").unwrap(), ["a", "b", "c"]);
+    assert_eq!(
+        expand(" , "),
+        Err(RobotListError::NoRobot(" , ".to_owned()))
+    );
+    assert_eq!(
+        expand("GPTBot, SEO").unwrap_err().to_string(),
+        r#""SEO" is a purpose: write @seo, or SEO/1 for a robot of that name"#
+    );
+    let error = expand("@fun").unwrap_err();
+    assert!(matches!(error, RobotListError::UnknownPurpose(_)));
+    assert!(
+        error
+            .to_string()
+            .starts_with(r#""@fun" is not a purpose; use one of @search, @ai-training,"#)
+    );
+}
+
+#[test]
+fn a_faulty_catalogue_row_says_which_cell_is_wrong() {
+    let error_of = |row: &str| Robot::from_cells(row.split('|')).unwrap_err();
+    assert_eq!(error_of(" |Example Shop"), RobotRowError::EmptyName);
+    assert!(matches!(
+        error_of("ShopBot||fun"),
+        RobotRowError::UnknownPurpose(_)
+    ));
+    assert!(matches!(
+        error_of("ShopBot||search|bing"),
+        RobotRowError::UnknownDialect(_)
+    ));
+    assert_eq!(
+        error_of("ShopBot|||||retired, shy"),
+        RobotRowError::UnknownTrait("shy".to_owned())
     );
 }

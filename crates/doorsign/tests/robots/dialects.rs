@@ -1,15 +1,17 @@
-//! One line per case. The answers are for `standard`, `google`, `1996` and `1994`, in that order; `y` is allowed.
+//! Where the dialects agree and differ.
+//!
+//! Each case expects four letters, for `standard`, `google`, `1996` and `1994` in that order.
+//! `y` means that the URL is allowed, and `n` that it is not.
 
 use doorsign::{Agent, Dialect, GroupKind, Reason, Rules};
 
 #[track_caller]
 fn check(body: impl AsRef<[u8]>, agent: &str, url: &str, expected: &str) {
-    let answer =
-        |dialect| Rules::parse(&body, &Agent::new(agent).with_dialect(dialect)).allows(url);
-    let found: String = Dialect::ALL
-        .into_iter()
-        .map(|dialect| if answer(dialect) { 'y' } else { 'n' })
-        .collect();
+    let mut found = String::new();
+    for dialect in Dialect::ALL {
+        let rules = Rules::parse(&body, &Agent::new(agent).with_dialect(dialect));
+        found.push(if rules.allows(url) { 'y' } else { 'n' });
+    }
     assert_eq!(
         found,
         expected,
@@ -18,6 +20,7 @@ fn check(body: impl AsRef<[u8]>, agent: &str, url: &str, expected: &str) {
     );
 }
 
+/// Checks lines that stand in the default group.
 #[track_caller]
 fn rules(lines: &str, url: &str, expected: &str) {
     check(format!("User-agent: *\n{lines}"), "mybot", url, expected);
@@ -48,11 +51,12 @@ fn the_33_answers_of_the_1996_draft() {
             })
         };
         assert_eq!(answers("/robots.txt"), [true; 4]);
-        closed
-            .into_iter()
-            .for_each(|path| assert_eq!(answers(path), [false, true, true, false], "{path}"));
-        open.into_iter()
-            .for_each(|path| assert_eq!(answers(path), [false, true, true, true], "{path}"));
+        for path in closed {
+            assert_eq!(answers(path), [false, true, true, false], "{path}");
+        }
+        for path in open {
+            assert_eq!(answers(path), [false, true, true, true], "{path}");
+        }
     }
 }
 

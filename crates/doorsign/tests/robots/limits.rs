@@ -1,13 +1,14 @@
+//! Files and URLs at and past the limits.
+
 use doorsign::robots::{GOOGLE_FILE_BYTES, MAX_FILE_BYTES, MAX_URL_BYTES};
 use doorsign::{Agent, Reason, RobotsTxt, Rules};
 
 /// A file whose last line, `Disallow: /abc`, has `/a` as its last bytes within `limit`.
 fn cut_at(limit: usize) -> String {
-    let (start, end) = ("User-agent: *\nDisallow: /first\n", "\nDisallow: /a");
-    format!(
-        "{start}{}{end}bc\n",
-        "#".repeat(limit - start.len() - end.len())
-    )
+    let start = "User-agent: *\nDisallow: /first\n";
+    let end = "\nDisallow: /a";
+    let comment = "#".repeat(limit - start.len() - end.len());
+    format!("{start}{comment}{end}bc\n")
 }
 
 #[test]

@@ -5,3 +5,4 @@ mod dialects;
 mod limits;
 mod naive;
 mod records;
+mod reference;

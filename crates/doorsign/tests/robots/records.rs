@@ -1,3 +1,5 @@
+//! The records other than Allow and Disallow.
+
 use doorsign::records::{RequestRate, TimeWindow};
 use doorsign::{Agent, RobotsTxt, Rules};
 
@@ -32,13 +34,16 @@ fn only_bingbot_inherits_a_delay() {
 
 #[test]
 fn spellings_of_a_delay() {
-    let of = |value: &str| delay(&format!("User-agent: *\nCrawl-delay: {value}"), "a");
+    let delay_of = |value: &str| delay(&format!("User-agent: *\nCrawl-delay: {value}"), "a");
     assert_eq!(
-        ["10", ".5", "1,5", "3s", "2 Seconds"].map(of),
+        ["10", ".5", "1,5", "3s", "2 Seconds"].map(delay_of),
         [10.0, 0.5, 1.5, 3.0, 2.0].map(Some)
     );
-    assert_eq!(["", "soon", "-1", "NaN", "inf", "1.2.3"].map(of), [None; 6]);
-    assert!(of(&"9".repeat(400)).unwrap() > 1e9);
+    assert_eq!(
+        ["", "soon", "-1", "NaN", "inf", "1.2.3"].map(delay_of),
+        [None; 6]
+    );
+    assert!(delay_of(&"9".repeat(400)).unwrap() > 1e9);
 }
 
 #[test]
