@@ -1,146 +1,157 @@
-//! Patterns as strings of bytes and gaps, and the most general strings that two of them both match.
-
-use std::ops::ControlFlow;
+//! Patterns as globs: strings of literal bytes and gaps that match a whole subject, from start to end.
+//!
+//! A *subject* is a URL's path and query in the form that the matcher compares. In examples, `…`
+//! is a gap. The pattern `/a*b` is the glob `/a…b…`, and `/a*b$` is `/a…b`.
 
 use doorsign::robots::Pattern;
 
-/// A byte, or [`GAP`].
-pub(super) type Symbol = u16;
-pub(super) const GAP: Symbol = 256;
+/// A pattern with more spellings than this is not reasoned about.
+const MAX_SPELLINGS: usize = 1024;
+
+/// One element of a glob.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Symbol {
+    Byte(u8),
+    /// Any text, including none.
+    Gap,
+}
+
+const SLASH: Symbol = Symbol::Byte(b'/');
+const QUESTION_MARK: Symbol = Symbol::Byte(b'?');
+
+/// A glob never has two gaps in a row.
 pub(super) type Glob = Vec<Symbol>;
 
-/// A pattern with more than this many spellings is not reasoned about.
-const MOST_SPELLINGS: usize = 1024;
-const MOST_STEPS_PER_PAIR: usize = 200_000;
-
-fn push(glob: &mut Glob, symbol: Symbol) {
-    if symbol != GAP || glob.last() != Some(&GAP) {
-        glob.push(symbol);
+/// Appends a gap, unless the glob already ends in one.
+pub(super) fn push_gap(glob: &mut Glob) {
+    if glob.last() != Some(&Symbol::Gap) {
+        glob.push(Symbol::Gap);
     }
 }
 
-/// Every subject starts with a slash, so a leading star has two cases.
+/// The globs that between them match the same subjects as the pattern. Each starts with a slash.
 pub(super) fn of_pattern(pattern: &Pattern) -> Vec<Glob> {
     let mut glob = Glob::with_capacity(pattern.text().len() + 1);
     for piece in pattern.pieces() {
-        glob.extend(piece.iter().map(|&byte| Symbol::from(byte)));
-        push(&mut glob, GAP);
+        glob.extend(piece.iter().copied().map(Symbol::Byte));
+        push_gap(&mut glob);
     }
     if pattern.is_anchored() && !pattern.text().ends_with(b"*$") {
         glob.pop();
     }
-    let slash = Symbol::from(b'/');
+
+    // Every subject starts with a slash. A leading gap either covers that slash, or is empty and
+    // leaves it to the pattern's own: `*/a` stands for both `/a…` and `/…/a…`.
     match glob[..] {
-        [GAP, second, ..] if second == slash => {
-            vec![glob[1..].to_vec(), [&[slash], &glob[..]].concat()]
-        }
-        [GAP, ..] => vec![[&[slash], &glob[..]].concat()],
+        [Symbol::Gap, SLASH, ..] => vec![glob[1..].to_vec(), with_leading_slash(&glob)],
+        [Symbol::Gap, ..] => vec![with_leading_slash(&glob)],
         _ => vec![glob],
     }
 }
 
-/// A pattern that is compared with the decoded query matches `%3A` and `%2F` too. `None` if there are too many ways.
-pub(super) fn spellings(glob: &Glob) -> Option<Vec<Glob>> {
-    let query = glob
-        .iter()
-        .position(|&symbol| symbol == Symbol::from(b'?'))?;
-    // The URL's query may also begin within one of the stars before the pattern's own.
-    let earlier = (0..query)
-        .filter(|&at| glob[at] == GAP)
-        .map(|at| [&glob[..=at], &[Symbol::from(b'?')], &glob[at..]].concat());
-    let mut all = Vec::new();
-    for glob in [glob.clone()].into_iter().chain(earlier) {
-        let (mut spelled, mut in_query) = (vec![Glob::new()], false);
-        for symbol in glob {
-            in_query |= symbol == Symbol::from(b'?');
-            let escape = [(b':', b"%3A"), (b'/', b"%2F")]
-                .into_iter()
-                .find(|(byte, _)| in_query && Symbol::from(*byte) == symbol);
-            let escaped = escape.iter().flat_map(|(_, escape)| {
-                spelled
-                    .iter()
-                    .map(|start| [start, &escape.map(Symbol::from)[..]].concat())
-            });
-            let escaped: Vec<Glob> = escaped.collect();
-            spelled.iter_mut().for_each(|start| start.push(symbol));
-            spelled.extend(escaped);
-            if spelled.len() + all.len() > MOST_SPELLINGS {
-                return None;
-            }
+fn with_leading_slash(glob: &[Symbol]) -> Glob {
+    [&[SLASH], glob].concat()
+}
+
+/// Every way in which a subject can spell the glob of a pattern that is compared with the decoded query.
+///
+/// There each `:` or `/` of the query also matches its escape, so `/?a/…` stands for `/?a%2F…` too.
+/// Returns `None` if there are too many spellings.
+pub(super) fn spellings(glob: &[Symbol]) -> Option<Vec<Glob>> {
+    let query_start = glob.iter().position(|&symbol| symbol == QUESTION_MARK)?;
+    let mut all = spell_query(glob, MAX_SPELLINGS)?;
+
+    // The URL's query may also begin within a gap before the pattern's own question mark. The
+    // delimiters after that gap are then in the query too.
+    for position in 0..query_start {
+        if glob[position] == Symbol::Gap {
+            let split_gap = [&glob[..=position], &[QUESTION_MARK], &glob[position..]].concat();
+            let more = spell_query(&split_gap, MAX_SPELLINGS - all.len())?;
+            all.extend(more);
         }
-        all.extend(spelled);
     }
     Some(all)
 }
 
-/// Visits each way in which two globs can lie over one string. Gives the steps taken, and whether it got through.
-pub(super) fn each_merge(
-    one: &Glob,
-    other: &Glob,
-    mut visit: impl FnMut(&Glob) -> ControlFlow<()>,
-) -> (usize, bool) {
-    let (mut choices, mut merged, mut steps) = (vec![(0, 0, 0)], Glob::new(), 0);
-    while let Some((mut i, mut j, length)) = choices.pop() {
-        merged.truncate(length);
-        loop {
-            steps += 1;
-            if steps > MOST_STEPS_PER_PAIR {
-                return (steps, false);
-            }
-            let (a, b) = (one.get(i).copied(), other.get(j).copied());
-            // A gap may end here, unless it is the last thing and the other glob has more to put into it.
-            let [a_may_end, b_may_end] = [(a, one.len() - i, b), (b, other.len() - j, a)]
-                .map(|(own, left, facing)| own == Some(GAP) && (left > 1 || facing.is_none()));
-            match (a, b) {
-                (None, None) if visit(&merged).is_break() => return (steps, true),
-                (Some(GAP), Some(GAP)) => {
-                    push(&mut merged, GAP);
-                    choices.extend((a_may_end && b_may_end).then_some((i, j + 1, merged.len())));
-                    (i, j) = if a_may_end || !b_may_end {
-                        (i + 1, j)
-                    } else {
-                        (i, j + 1)
-                    };
-                    continue;
-                }
-                (Some(GAP), None) | (None, Some(GAP)) => {
-                    (i, j) = (i + usize::from(a_may_end), j + usize::from(b_may_end))
-                }
-                (Some(GAP), Some(byte)) => {
-                    choices.extend((a_may_end && one[i + 1] == byte).then_some((
-                        i + 1,
-                        j,
-                        merged.len(),
-                    )));
-                    merged.push(byte);
-                    j += 1;
-                }
-                (Some(byte), Some(GAP)) => {
-                    choices.extend((b_may_end && other[j + 1] == byte).then_some((
-                        i,
-                        j + 1,
-                        merged.len(),
-                    )));
-                    merged.push(byte);
-                    i += 1;
-                }
-                (Some(byte), Some(same)) if byte == same => {
-                    merged.push(byte);
-                    (i, j) = (i + 1, j + 1);
-                }
-                _ => break,
+/// The glob with each delimiter after its first `?` written both ways, or `None` past `limit` spellings.
+fn spell_query(glob: &[Symbol], limit: usize) -> Option<Vec<Glob>> {
+    let mut spellings = vec![Glob::new()];
+    let mut is_in_query = false;
+    for &symbol in glob {
+        if symbol == QUESTION_MARK {
+            is_in_query = true;
+        }
+        let mut with_escape = Vec::new();
+        if is_in_query && let Some(escape) = escape_of_delimiter(symbol) {
+            for start in &spellings {
+                with_escape.push([&start[..], &escape].concat());
             }
         }
+        for start in &mut spellings {
+            start.push(symbol);
+        }
+        spellings.extend(with_escape);
+        if spellings.len() > limit {
+            return None;
+        }
     }
-    (steps, true)
+    Some(spellings)
 }
 
+fn escape_of_delimiter(symbol: Symbol) -> Option<[Symbol; 3]> {
+    match symbol {
+        Symbol::Byte(b':') => Some(b"%3A".map(Symbol::Byte)),
+        Symbol::Byte(b'/') => Some(b"%2F".map(Symbol::Byte)),
+        _ => None,
+    }
+}
+
+/// The text that results from writing `filler` into every gap.
 pub(super) fn fill(glob: &[Symbol], filler: &[u8]) -> Vec<u8> {
-    glob.iter()
-        .fold(Vec::with_capacity(glob.len() + 8), |mut text, &symbol| {
-            u8::try_from(symbol)
-                .map(|byte| text.push(byte))
-                .unwrap_or_else(|_| text.extend_from_slice(filler));
-            text
-        })
+    const ROOM_FOR_FILLERS: usize = 8;
+
+    let mut text = Vec::with_capacity(glob.len() + ROOM_FOR_FILLERS);
+    for symbol in glob {
+        match symbol {
+            Symbol::Byte(byte) => text.push(*byte),
+            Symbol::Gap => text.extend_from_slice(filler),
+        }
+    }
+    text
+}
+
+/// Writes a glob as the documentation does.
+#[cfg(test)]
+pub(super) fn show(glob: &Glob) -> String {
+    String::from_utf8(fill(glob, "…".as_bytes())).unwrap()
+}
+
+#[cfg(test)]
+mod tests {
+    use doorsign::Dialect;
+
+    use super::*;
+
+    fn globs(pattern: &str) -> Vec<Glob> {
+        of_pattern(&Pattern::new(pattern, Dialect::Standard).unwrap())
+    }
+
+    fn shown(globs: &[Glob]) -> Vec<String> {
+        globs.iter().map(show).collect()
+    }
+
+    #[test]
+    fn a_glob_covers_the_whole_subject() {
+        assert_eq!(shown(&globs("/a**b")), ["/a…b…"]);
+        assert_eq!(shown(&globs("/a*b$")), ["/a…b"]);
+        assert_eq!(shown(&globs("/a*$")), ["/a…"]);
+        assert_eq!(shown(&globs("*/a")), ["/a…", "/…/a…"]);
+    }
+
+    #[test]
+    fn delimiters_in_the_query_have_two_spellings() {
+        let found = spellings(&globs("/?a/")[0]).unwrap();
+        assert_eq!(shown(&found), ["/?a/…", "/?a%2F…"]);
+        assert_eq!(spellings(&globs("/?///////////")[0]), None);
+    }
 }

@@ -7,34 +7,22 @@
 //!
 //! Witnesses range over more strings than URLs do, so finding none is a proof. One that is found is turned into a
 //! real path and confirmed with the matcher; if that fails, or the budget runs out, the answer is "undecided".
+//!
+//! - [`model`] prepares one robot's rules, and writes each pattern as one or more [`glob`]s.
+//! - [`reading`] says which of the matching rules decides, by their [`standing`]s.
+//! - [`search`] looks for witnesses. It gets those of a pair of rules from [`merge`], and turns one into a real
+//!   path with [`example`].
 
+mod budget;
+mod example;
 mod glob;
+mod merge;
 mod model;
+mod reading;
 mod search;
+mod standing;
 
-use std::cell::Cell;
-
-pub(crate) use model::{Model, Reading};
+pub(crate) use budget::Budget;
+pub(crate) use model::Model;
+pub(crate) use reading::ModelReading;
 pub(crate) use search::{Found, Search, Winners};
-
-/// Work that may still be done, in steps of roughly ten nanoseconds.
-pub(crate) struct Budget(Cell<Option<usize>>);
-
-impl Default for Budget {
-    fn default() -> Self {
-        Self(Cell::new(Some(200_000_000)))
-    }
-}
-
-impl Budget {
-    /// False from when it has run out.
-    pub fn spend(&self, steps: usize) -> bool {
-        self.0
-            .set(self.0.get().and_then(|left| left.checked_sub(steps)));
-        !self.is_spent()
-    }
-
-    pub fn is_spent(&self) -> bool {
-        self.0.get().is_none()
-    }
-}
