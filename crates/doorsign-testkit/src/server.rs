@@ -1,51 +1,22 @@
-//! Accepts connections and keeps the log.
+//! Listens on a loopback port, and serves each connection on a thread of its own.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::{TcpListener, TcpStream};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
-use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::net::{SocketAddr, TcpListener, TcpStream};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
+use std::time::Duration;
 
-use crate::Reply;
+use rustls::pki_types::PrivateKeyDer;
+use rustls::{ServerConfig, ServerConnection, StreamOwned};
 
-/// A request, as the server saw it.
-#[derive(Clone, Debug)]
-pub struct Seen {
-    /// The request target.
-    pub path: String,
-    /// When it arrived.
-    pub at: Instant,
-    /// How many requests for this target came before.
-    pub earlier: usize,
-    /// How many others were waiting for their answer.
-    pub beside: usize,
-    /// The server's own origin.
-    pub origin: String,
-    headers: Vec<String>,
-}
+use crate::connection::{Handler, Responder};
+use crate::{Reply, Seen, TIME_LIMIT};
 
-impl Seen {
-    /// A request header's value.
-    pub fn header(&self, name: &str) -> Option<&str> {
-        let mut pairs = self.headers.iter().filter_map(|line| line.split_once(": "));
-        pairs
-            .find(|(found, _)| found.eq_ignore_ascii_case(name))
-            .map(|(_, value)| value)
-    }
-}
-
-struct Shared {
-    origin: String,
-    handler: Box<dyn Fn(&Seen) -> Reply + Send + Sync>,
-    log: Mutex<Vec<Seen>>,
-    waiting: AtomicUsize,
-    stopped: AtomicBool,
-}
-
-/// Serves on a free loopback port until dropped.
+/// Serves on a free loopback port until it is dropped.
 pub struct Server {
-    shared: Arc<Shared>,
-    port: u16,
+    responder: Arc<Responder>,
+    address: SocketAddr,
+    is_stopped: Arc<AtomicBool>,
 }
 
 impl Server {
@@ -54,83 +25,59 @@ impl Server {
         Self::listen(None, Box::new(handler))
     }
 
-    /// Serves fixed bodies, in which `{origin}` stands for the server's origin, and 404 for the rest.
+    /// Serves a fixed body for each path, and 404 for the rest.
+    ///
+    /// In a body, `{origin}` stands for the server's origin. A `.txt` file is served as plain text, an
+    /// `.xml` file with no Content-Type, and any other as HTML.
     pub fn files(files: &[(&str, &str)]) -> Self {
         let files: Vec<(String, String)> = files
             .iter()
-            .map(|&(path, body)| (path.into(), body.into()))
+            .map(|&(path, body)| (path.to_owned(), body.to_owned()))
             .collect();
-        Self::start(
-            move |seen| match files.iter().find(|(path, _)| *path == seen.path) {
-                Some((_, body)) if seen.path.ends_with(".txt") => {
-                    Reply::ok(body.replace("{origin}", &seen.origin))
-                        .header("Content-Type", "text/plain")
-                }
-                Some((_, body)) if seen.path.ends_with(".xml") => {
-                    Reply::ok(body.replace("{origin}", &seen.origin))
-                }
-                Some((_, body)) => Reply::html(body.replace("{origin}", &seen.origin)),
+        Self::start(move |request| {
+            let file = files.iter().find(|(path, _)| *path == request.path);
+            match file {
+                Some((_, body)) => file_reply(request, body),
                 None => Reply::status(404),
-            },
-        )
+            }
+        })
     }
 
-    /// As [`start`](Self::start), over TLS. Also gives the self-signed certificate as PEM.
+    /// Works like [`start`](Self::start) over TLS, and also gives the self-signed certificate as PEM.
     pub fn start_tls(handler: impl Fn(&Seen) -> Reply + Send + Sync + 'static) -> (Self, String) {
-        let made = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
-        let key = rustls::pki_types::PrivateKeyDer::Pkcs8(made.signing_key.serialize_der().into());
-        #[allow(deprecated, reason = "the provider that the gate uses")]
+        let identity = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
+        let key = PrivateKeyDer::Pkcs8(identity.signing_key.serialize_der().into());
+        #[allow(deprecated, reason = "the gate uses this provider")]
         let provider = Arc::new(rustls::crypto::ring::default_provider());
-        let config = rustls::ServerConfig::builder_with_provider(provider)
+        let config = ServerConfig::builder_with_provider(provider)
             .with_safe_default_protocol_versions()
             .unwrap()
             .with_no_client_auth()
-            .with_single_cert(vec![made.cert.der().clone()], key);
-        (
-            Self::listen(Some(Arc::new(config.unwrap())), Box::new(handler)),
-            made.cert.pem(),
-        )
+            .with_single_cert(vec![identity.cert.der().clone()], key)
+            .unwrap();
+        let server = Self::listen(Some(Arc::new(config)), Box::new(handler));
+        (server, identity.cert.pem())
     }
 
-    fn listen(
-        tls: Option<Arc<rustls::ServerConfig>>,
-        handler: Box<dyn Fn(&Seen) -> Reply + Send + Sync>,
-    ) -> Self {
+    fn listen(tls: Option<Arc<ServerConfig>>, handler: Handler) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let port = listener.local_addr().unwrap().port();
-        let origin = format!(
-            "{}://127.0.0.1:{port}",
-            if tls.is_some() { "https" } else { "http" }
-        );
-        let shared = Arc::new(Shared {
-            origin,
-            handler,
-            log: Mutex::default(),
-            waiting: 0.into(),
-            stopped: false.into(),
-        });
+        let address = listener.local_addr().unwrap();
+        let scheme = if tls.is_some() { "https" } else { "http" };
+        let responder = Arc::new(Responder::new(format!("{scheme}://{address}"), handler));
+        let is_stopped = Arc::new(AtomicBool::new(false));
         let server = Self {
-            shared: shared.clone(),
-            port,
+            responder: responder.clone(),
+            address,
+            is_stopped: is_stopped.clone(),
         };
-        std::thread::spawn(move || {
-            for stream in listener
-                .incoming()
-                .flatten()
-                .take_while(|_| !shared.stopped.load(SeqCst))
-            {
-                let _ = (
-                    stream.set_nodelay(true),
-                    stream.set_read_timeout(Some(Duration::from_secs(20))),
-                );
-                let (shared, tls) = (shared.clone(), tls.clone());
-                std::thread::spawn(move || match tls {
-                    Some(config) => shared.serve(rustls::StreamOwned::new(
-                        rustls::ServerConnection::new(config).unwrap(),
-                        stream,
-                    )),
-                    None => shared.serve(stream),
-                });
+        thread::spawn(move || {
+            for stream in listener.incoming().flatten() {
+                if is_stopped.load(Ordering::SeqCst) {
+                    break;
+                }
+                let responder = responder.clone();
+                let tls = tls.clone();
+                thread::spawn(move || serve_connection(&responder, stream, tls));
             }
         });
         server
@@ -138,15 +85,15 @@ impl Server {
 
     /// The URL of a path on this server.
     pub fn url(&self, path: &str) -> String {
-        format!("{}{path}", self.shared.origin)
+        format!("{}{path}", self.responder.origin)
     }
 
     /// Every request so far.
     pub fn seen(&self) -> Vec<Seen> {
-        self.shared.log.lock().unwrap().clone()
+        self.responder.log()
     }
 
-    /// The targets of every request so far.
+    /// The target of every request so far.
     pub fn paths(&self) -> Vec<String> {
         self.seen().into_iter().map(|seen| seen.path).collect()
     }
@@ -160,50 +107,34 @@ impl Server {
     }
 }
 
-impl Shared {
-    fn serve(&self, stream: impl Read + Write) {
-        let mut stream = BufReader::new(stream);
-        loop {
-            let mut head = stream
-                .by_ref()
-                .lines()
-                .map_while(Result::ok)
-                .take_while(|line| !line.is_empty());
-            let Some(path) = head
-                .next()
-                .and_then(|line| Some(line.split(' ').nth(1)?.to_owned()))
-            else {
-                return;
-            };
-            let headers = head.collect();
-            let mut log = self.log.lock().unwrap();
-            let earlier = log.iter().filter(|seen| seen.path == path).count();
-            let beside = self.waiting.fetch_add(1, SeqCst);
-            let seen = Seen {
-                path,
-                at: Instant::now(),
-                earlier,
-                beside,
-                origin: self.origin.clone(),
-                headers,
-            };
-            log.push(seen.clone());
-            drop(log);
-            let begun = || _ = self.waiting.fetch_sub(1, SeqCst);
-            if !(self.handler)(&seen)
-                .send(stream.get_mut(), begun)
-                .unwrap_or(false)
-            {
-                return;
-            }
-        }
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.is_stopped.store(true, Ordering::SeqCst);
+        // A connection wakes the accepting thread, which then sees the flag.
+        let _ = TcpStream::connect(self.address);
     }
 }
 
-impl Drop for Server {
-    fn drop(&mut self) {
-        self.shared.stopped.store(true, SeqCst);
-        // Wakes the accepting thread.
-        let _ = TcpStream::connect(("127.0.0.1", self.port));
+fn serve_connection(responder: &Responder, stream: TcpStream, tls: Option<Arc<ServerConfig>>) {
+    // These fail only if the client has gone already.
+    let _ = stream.set_nodelay(true);
+    let _ = stream.set_read_timeout(Some(TIME_LIMIT));
+    match tls {
+        Some(config) => {
+            let session = ServerConnection::new(config).unwrap();
+            responder.serve(StreamOwned::new(session, stream));
+        }
+        None => responder.serve(stream),
+    }
+}
+
+fn file_reply(request: &Seen, template: &str) -> Reply {
+    let body = template.replace("{origin}", &request.origin);
+    if request.path.ends_with(".txt") {
+        Reply::ok(body).header("Content-Type", "text/plain")
+    } else if request.path.ends_with(".xml") {
+        Reply::ok(body)
+    } else {
+        Reply::html(body)
     }
 }
