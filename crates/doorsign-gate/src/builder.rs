@@ -7,107 +7,96 @@ use doorsign::Agent;
 use reqwest::header::HeaderValue;
 use url::Url;
 
-use crate::settings::Settings;
+use crate::settings::{RobotsTxtLimits, Settings};
 use crate::{Error, Gate, Wait};
 
 /// The settings of a [`Gate`]. The defaults are polite and safe.
 #[derive(Clone)]
 #[must_use]
-pub struct GateBuilder(Settings);
-
-impl Gate {
-    /// A gate with default settings, which sends this User-Agent and obeys the rules for the robot that it names.
-    pub fn new(user_agent: &str) -> Result<Self, Error> {
-        Self::builder(user_agent).build()
-    }
-
-    /// As [`new`](Self::new), with settings to change.
-    pub fn builder(user_agent: &str) -> GateBuilder {
-        GateBuilder(Settings::new(user_agent))
-    }
+pub struct GateBuilder {
+    settings: Settings,
 }
 
 impl GateBuilder {
-    /// The robot whose rules are obeyed. By default, the one that the User-Agent names.
-    pub fn agent(self, agent: Agent) -> Self {
-        Self(Settings { agent, ..self.0 })
+    pub(crate) fn new(user_agent: &str) -> Self {
+        Self {
+            settings: Settings::new(user_agent),
+        }
+    }
+
+    /// Sets the robot whose rules are obeyed. The default is the one that the User-Agent names.
+    pub fn agent(mut self, agent: Agent) -> Self {
+        self.settings.agent = agent;
+        self
     }
 
     /// Lets the origin of this URL be contacted even if its address is not public.
     pub fn trust(mut self, url: &Url) -> Self {
-        self.0.trusted.insert(url.origin());
+        self.settings.trusted.insert(url.origin());
         self
     }
 
     /// Lets every address be contacted, wherever its URL came from.
-    pub fn allow_private(self, allow_private: bool) -> Self {
-        Self(Settings {
-            allow_private,
-            ..self.0
-        })
+    pub fn allow_private(mut self, allow_private: bool) -> Self {
+        self.settings.allow_private = allow_private;
+        self
     }
 
-    /// A fixed pause between requests to a host, in place of 0.25 s that grows when the site slows.
-    /// It never shortens the site's own Crawl-delay or Request-rate.
-    pub fn delay(self, delay: Duration) -> Self {
-        Self(Settings {
-            delay: Some(delay),
-            ..self.0
-        })
+    /// Sets a fixed delay between requests to a host. The default is 0.25 s, and grows when the site
+    /// slows down. Neither shortens the site's own Crawl-delay or Request-rate.
+    pub fn delay(mut self, delay: Duration) -> Self {
+        self.settings.delay = Some(delay);
+        self
     }
 
-    /// How many requests to a host may be under way at once. One by default, and always if the site sets a pace.
-    pub fn per_host(self, requests: usize) -> Self {
-        Self(Settings {
-            per_host: requests.max(1),
-            ..self.0
-        })
+    /// Sets how many requests to a host may be in flight at once. The default is one, and a site that
+    /// sets its own pace never gets more.
+    pub fn per_host(mut self, requests: usize) -> Self {
+        self.settings.per_host = requests.max(1);
+        self
     }
 
-    /// For asking many origins once each: the most requests for robots.txt under way in all, and on any one IP address.
-    /// Connections are then not kept for reuse.
-    pub fn limit_robots_txt_requests(self, in_all: usize, per_address: usize) -> Self {
-        Self(Settings {
-            crowd: Some((in_all, per_address)),
-            ..self.0
-        })
+    /// Limits the requests for robots.txt that are in flight, in total and on any one IP address.
+    ///
+    /// This is for asking many origins once each, so connections are then not kept for reuse.
+    pub fn limit_robots_txt_requests(mut self, total: usize, per_address: usize) -> Self {
+        self.settings.robots_txt_limits = Some(RobotsTxtLimits { total, per_address });
+        self
     }
 
-    /// The deadline of one request, body included. 30 s by default.
-    pub fn timeout(self, timeout: Duration) -> Self {
-        Self(Settings { timeout, ..self.0 })
+    /// Sets the time limit of one request, body included. The default is 30 s.
+    pub fn timeout(mut self, timeout: Duration) -> Self {
+        self.settings.timeout = timeout;
+        self
     }
 
-    /// The longest that a request waits for its turn before [`Error::LongWait`]. Ten minutes by default.
-    pub fn max_wait(self, max_wait: Duration) -> Self {
-        Self(Settings { max_wait, ..self.0 })
+    /// Sets the longest wait that a site may ask for before a request fails with
+    /// [`Error::LongWait`]. The default is ten minutes.
+    pub fn max_wait(mut self, max_wait: Duration) -> Self {
+        self.settings.max_wait = max_wait;
+        self
     }
 
-    /// The most memory that cached robots.txt files may take. 64 MiB by default.
-    pub fn cache_bytes(self, cache_bytes: usize) -> Self {
-        Self(Settings {
-            cache_bytes,
-            ..self.0
-        })
+    /// Sets the most memory that cached robots.txt files may take. The default is 64 MiB.
+    pub fn cache_bytes(mut self, cache_bytes: usize) -> Self {
+        self.settings.cache_bytes = cache_bytes;
+        self
     }
 
     /// Calls `listener` whenever a request starts to wait for two seconds or more.
-    pub fn on_wait(self, listener: impl Fn(&Url, Wait) + Send + Sync + 'static) -> Self {
-        Self(Settings {
-            on_wait: Some(Arc::new(listener)),
-            ..self.0
-        })
+    pub fn on_wait(mut self, listener: impl Fn(&Url, Wait) + Send + Sync + 'static) -> Self {
+        self.settings.on_wait = Some(Arc::new(listener));
+        self
     }
 
-    /// Fails if the User-Agent cannot be sent as a header.
+    /// Makes the gate. This fails if the User-Agent cannot be sent as a header.
     pub fn build(self) -> Result<Gate, Error> {
-        if self.0.user_agent.trim().is_empty() || HeaderValue::from_str(&self.0.user_agent).is_err()
-        {
+        let user_agent = &self.settings.user_agent;
+        if user_agent.trim().is_empty() || HeaderValue::from_str(user_agent).is_err() {
             return Err(Error::Setup(format!(
-                "{:?} cannot be sent as a User-Agent header",
-                self.0.user_agent
+                "{user_agent:?} cannot be sent as a User-Agent header"
             )));
         }
-        Ok(Gate::with_settings(self.0))
+        Ok(Gate::with_settings(self.settings))
     }
 }

@@ -1,11 +1,16 @@
 //! Why a request was not made, or failed.
 
+use std::time::Duration;
+
 use doorsign::Verdict;
 use doorsign::urls::UrlError;
 
 use crate::Wait;
 
 /// Why a request was not made, or failed.
+///
+/// Each message includes its cause. An error can be cloned, because all callers who wait for one
+/// robots.txt share its outcome.
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -15,32 +20,56 @@ pub enum Error {
     /// robots.txt forbids the request.
     #[error("robots.txt forbids it: {0}")]
     Disallowed(Box<Verdict>),
-    /// robots.txt could not be fetched, so nothing may be.
+    /// robots.txt could not be fetched, so nothing else may be fetched either.
     #[error("robots.txt is unreachable ({0}), so nothing may be fetched")]
-    Unreachable(String),
-    /// The address is not public, and the origin is not trusted.
+    Unreachable(UnreachableCause),
+    /// This host's address is not public, and the origin is not trusted.
     #[error("{0} is not a public address")]
     PrivateAddress(String),
     /// The site asks for a longer wait than the gate's `max_wait`.
     #[error("{0}, which is longer than the longest wait allowed")]
     LongWait(Wait),
-    /// No whole answer came in time.
+    /// The response was not complete within this time.
     #[error("no whole answer within {0:?}")]
-    Timeout(std::time::Duration),
+    Timeout(Duration),
     /// The connection failed, or the body was cut short.
     #[error("{0}")]
     Network(String),
     /// A redirect had no usable target.
-    #[error("{0}")]
-    Redirect(String),
+    #[error(transparent)]
+    Redirect(#[from] RedirectError),
     /// The redirects went on past this limit.
     #[error("more than {0} redirects")]
     TooManyRedirects(usize),
-    /// The request failed on our side, as with a proxy that refuses us or no free file handles.
-    /// It says nothing of the site.
+    /// The request failed on our side, as when a proxy refuses us or no file handle is free.
+    /// This says nothing about the site.
     #[error("{0}")]
     Local(String),
     /// The gate cannot be set up as asked.
     #[error("{0}")]
     Setup(String),
+}
+
+/// Why a robots.txt is unreachable.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum UnreachableCause {
+    /// The site answered with this status, which gives no rules and does not say that there are none.
+    #[error("HTTP {0}")]
+    Status(u16),
+    /// The request failed.
+    #[error(transparent)]
+    Request(Box<Error>),
+}
+
+/// Why a redirect cannot be followed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RedirectError {
+    /// The response has no Location header.
+    #[error("the redirect has no Location")]
+    MissingLocation,
+    /// The Location header does not lead to an http or https URL.
+    #[error("the redirect has no usable Location")]
+    InvalidLocation(#[source] UrlError),
 }

@@ -1,84 +1,110 @@
-//! The gate itself: rules first, then the host's turn.
+//! The gate itself. A request is first checked against robots.txt, and then waits for its host's turn.
 
 use std::fmt;
 use std::sync::Arc;
+use std::time::Duration;
 
+use doorsign::records::GroupRecords;
 use doorsign::urls::UrlError;
 use doorsign::{Agent, Reason, Verdict};
+use reqwest::header::HeaderMap;
+use tracing::debug;
 use url::Url;
 
-use crate::cache::Cache;
-use crate::crowd::Crowd;
-use crate::pacer::{Pacer, Permit};
-use crate::robots::Robots;
+use crate::logging::redacted;
+use crate::pacing::{AddressLimits, Pacer, Permit, RequestKind};
+use crate::robots::{Robots, RobotsCache};
 use crate::settings::Settings;
 use crate::transport::Transport;
-use crate::{Error, Request, parse_url};
+use crate::{Error, GateBuilder, Request, Response, parse_url};
 
-/// Answers whether and when a robot may fetch a URL, and fetches it. Clones share their cache and their pacing.
+/// Answers whether and when a robot may fetch a URL, and fetches it.
+///
+/// Clones share their cache and their pacing.
 #[derive(Clone)]
-pub struct Gate(pub(crate) Arc<Shared>);
+pub struct Gate {
+    pub(crate) shared: Arc<Shared>,
+}
 
 pub(crate) struct Shared {
     pub settings: Settings,
     pub pacer: Pacer,
     pub transport: Transport,
-    pub crowd: Option<Crowd>,
-    cache: Cache,
+    pub address_limits: Option<AddressLimits>,
+    cache: RobotsCache,
 }
 
 impl Gate {
-    pub(crate) fn with_settings(settings: Settings) -> Self {
-        Self(Arc::new(Shared {
-            crowd: settings
-                .crowd
-                .map(|(in_all, per_address)| Crowd::new(in_all, per_address)),
-            settings,
-            pacer: Pacer::default(),
-            transport: Transport::default(),
-            cache: Cache::default(),
-        }))
+    /// Makes a gate with default settings. It sends this User-Agent, and obeys the rules for the
+    /// robot that the User-Agent names.
+    pub fn new(user_agent: &str) -> Result<Self, Error> {
+        Self::builder(user_agent).build()
     }
 
-    /// The User-Agent header that it sends.
+    /// Starts a gate like that of [`new`](Self::new), whose settings can be changed.
+    pub fn builder(user_agent: &str) -> GateBuilder {
+        GateBuilder::new(user_agent)
+    }
+
+    pub(crate) fn with_settings(settings: Settings) -> Self {
+        let shared = Shared {
+            pacer: Pacer::default(),
+            transport: Transport::default(),
+            address_limits: settings.robots_txt_limits.map(AddressLimits::new),
+            cache: RobotsCache::new(settings.cache_bytes),
+            settings,
+        };
+        Self {
+            shared: Arc::new(shared),
+        }
+    }
+
+    /// The User-Agent header that the gate sends.
     pub fn user_agent(&self) -> &str {
-        &self.0.settings.user_agent
+        &self.shared.settings.user_agent
     }
 
     /// The robot whose rules the gate obeys.
     pub fn agent(&self) -> &Agent {
-        &self.0.settings.agent
+        &self.shared.settings.agent
     }
 
-    /// How many requests to one host may be under way at once.
+    /// How many requests to one host may be in flight at once.
     pub fn per_host(&self) -> usize {
-        self.0.settings.per_host
+        self.shared.settings.per_host
     }
 
-    /// The longest that a request waits for its turn.
-    pub fn max_wait(&self) -> std::time::Duration {
-        self.0.settings.max_wait
+    /// The longest wait that a site may ask for.
+    pub fn max_wait(&self) -> Duration {
+        self.shared.settings.max_wait
     }
 
-    /// The robots.txt that governs a URL. It is fetched once, however many callers wait, and again when it expires.
+    /// How much longer a 429 or 503 response keeps the URL's host paused.
+    pub fn pause(&self, url: &Url) -> Duration {
+        self.shared.pacer.host(url).remaining_pause()
+    }
+
+    /// The robots.txt that governs a URL. It is fetched once, however many callers wait for it, and
+    /// again when it expires.
     pub async fn robots(&self, url: &Url) -> Arc<Robots> {
-        self.0
-            .cache
-            .get(url, self.0.settings.cache_bytes, async || {
-                self.fetch_robots(url).await
-            })
-            .await
+        let fetch = async || self.fetch_robots(url).await;
+        self.shared.cache.get_or_fetch(url, fetch).await
     }
 
-    /// Whether the robot may fetch a URL, and why. This takes no turn: see [`permit`](Self::permit).
+    /// Says whether the robot may fetch a URL, and why. Unlike [`permit`](Self::permit), this does
+    /// not wait for the host's turn.
     pub async fn check(&self, url: &str) -> Verdict {
+        let dialect = self.agent().dialect();
         match parse_url(url) {
             Ok(url) => self.robots(&url).await.check(url.as_str()),
-            Err(UrlError::TooLong) => {
-                Verdict::without_rules(Reason::UrlTooLong, self.agent().dialect())
-            }
-            Err(_) => Verdict::without_rules(Reason::InvalidUrl, self.agent().dialect()),
+            Err(UrlError::TooLong) => Verdict::without_rules(Reason::UrlTooLong, dialect),
+            Err(_) => Verdict::without_rules(Reason::InvalidUrl, dialect),
         }
+    }
+
+    /// Starts a GET request, which is checked and paced when it is sent.
+    pub fn get(&self, url: &Url) -> Request<'_> {
+        Request::new(self, url.clone())
     }
 
     /// Checks a URL and waits for its host's turn, for callers who fetch with a client of their own.
@@ -86,48 +112,62 @@ impl Gate {
     pub async fn permit(&self, url: &Url) -> Result<Permit, Error> {
         let mut robots = self.robots(url).await;
         robots.admit(url.as_str())?;
-        let host = self.0.pacer.host(url);
+
+        let host = self.shared.pacer.host(url);
         let _head_of_queue = match host.queue.try_lock() {
             Ok(head) => head,
             Err(_) => {
                 let head = host.queue.lock().await;
-                // The rules may have expired while others went first.
+                // The rules may have expired while other requests went first.
                 robots = self.robots(url).await;
                 robots.admit(url.as_str())?;
                 head
             }
         };
-        host.permit(
-            url,
-            &self.0.settings,
-            Some(robots.rules.robots_txt().records()),
-        )
-        .await
+        let kind = RequestKind::Ordinary(robots.rules.robots_txt().records());
+        host.wait_for_turn(url, kind, &self.shared.settings).await
     }
 
-    /// The host's turn, whatever robots.txt says.
-    pub(crate) async fn permit_without_rules(&self, url: &Url) -> Result<Permit, Error> {
-        let host = self.0.pacer.host(url);
+    /// Waits for the host's turn, whatever its robots.txt says.
+    pub(crate) async fn permit_ignoring_robots(&self, url: &Url) -> Result<Permit, Error> {
+        let host = self.shared.pacer.host(url);
         let _head_of_queue = host.queue.lock().await;
-        host.permit(url, &self.0.settings, Some(&Default::default()))
-            .await
+        let no_records = GroupRecords::default();
+        let kind = RequestKind::Ordinary(&no_records);
+        host.wait_for_turn(url, kind, &self.shared.settings).await
     }
 
-    /// How much longer a 429 or 503 answer keeps the URL's host paused.
-    pub fn pause(&self, url: &Url) -> std::time::Duration {
-        self.0.pacer.host(url).pause()
-    }
-
-    /// Starts a GET request, which is checked and paced when sent.
-    pub fn get(&self, url: &Url) -> Request<'_> {
-        Request::new(self, url.clone())
+    /// Sends a request whose turn has come, and reports the result to the host's pacing.
+    pub(crate) async fn send(
+        &self,
+        url: &Url,
+        permit: Permit,
+        headers: HeaderMap,
+        timeout: Duration,
+    ) -> Result<Response, Error> {
+        let settings = &self.shared.settings;
+        let transport = &self.shared.transport;
+        match transport.send(settings, url, headers, timeout).await {
+            Ok(response) => {
+                let status = response.status().as_u16();
+                debug!(url = ?redacted(url), status, "received a response");
+                permit.report_response(status, response.headers());
+                Ok(Response::new(response, timeout, permit))
+            }
+            Err(error) => {
+                debug!(url = ?redacted(url), ?error, "the request failed");
+                permit.report_failure();
+                Err(error)
+            }
+        }
     }
 }
 
 impl fmt::Debug for Gate {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Gate")
-            .field("user_agent", &self.0.settings.user_agent)
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Gate")
+            .field("user_agent", &self.user_agent())
             .finish_non_exhaustive()
     }
 }

@@ -1,9 +1,10 @@
-//! Counts the redirects of one request.
+//! Decides whether a request goes on to another URL. Pages and robots.txt differ only in the limit.
 
 use url::Url;
 
 use crate::{Error, Response};
 
+/// Counts the redirects of one request.
 pub(crate) struct RedirectCounter {
     limit: usize,
     followed: usize,
@@ -14,7 +15,7 @@ impl RedirectCounter {
         Self { limit, followed: 0 }
     }
 
-    /// The URL to ask for next, or `None` if the response is the last.
+    /// The URL to ask for next, or `None` if the response is not a redirect.
     pub fn next_target(&mut self, response: &Response) -> Result<Option<Url>, Error> {
         let Some(target) = response.redirect().transpose()? else {
             return Ok(None);

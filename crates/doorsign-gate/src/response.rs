@@ -1,9 +1,10 @@
-//! A site's answer to a request.
+//! A site's response to a request.
 
 use std::fmt;
 use std::time::Duration;
 
 use bytes::Bytes;
+use doorsign::urls::{UrlError, without_fragment};
 use doorsign_http::Coding;
 use reqwest::header::{
     CONTENT_ENCODING, CONTENT_LENGTH, HeaderMap, HeaderName, HeaderValue, LOCATION,
@@ -11,10 +12,15 @@ use reqwest::header::{
 };
 use url::Url;
 
-use crate::body::BodyReader;
-use crate::{Error, Permit, parse_url};
+use crate::transport::{BodyReader, RawBody};
+use crate::{Error, Permit, RedirectError, parse_url};
 
-/// An answer whose body has yet to be read. It holds its host's turn until the body ends or it is dropped.
+/// A server can state any Content-Length, so no more memory than this is reserved in advance.
+const MAX_RESERVED_BYTES: u64 = 1 << 20;
+
+/// A response whose body has yet to be read.
+///
+/// It holds its host's turn until the body ends or the response is dropped.
 pub struct Response {
     url: Url,
     status: u16,
@@ -30,31 +36,29 @@ pub struct Response {
 pub struct Body {
     /// The bytes within the limit.
     pub bytes: Vec<u8>,
-    /// There were more.
+    /// Whether the body went on past the limit.
     pub cut: bool,
 }
 
 impl Response {
-    pub(crate) fn new(mut response: reqwest::Response, timeout: Duration, permit: Permit) -> Self {
-        let mut headers = std::mem::take(response.headers_mut());
-        let named = headers
-            .get_all(CONTENT_ENCODING)
-            .iter()
-            .chain(headers.get_all(TRANSFER_ENCODING));
-        let codings = Coding::list(named.map(HeaderValue::as_bytes));
-        let is_framed =
-            headers.contains_key(CONTENT_LENGTH) || headers.contains_key(TRANSFER_ENCODING);
+    pub(crate) fn new(response: reqwest::Response, timeout: Duration, permit: Permit) -> Self {
+        let url = response.url().clone();
+        let status = response.status().as_u16();
+        let stated_bytes = response.content_length().unwrap_or(0);
+        let (mut headers, raw_body) = RawBody::split(response, timeout);
+
+        let codings = codings_of(&headers);
         if !codings.is_empty() {
+            // These describe the compressed bytes, which the caller never sees.
             headers.remove(CONTENT_ENCODING);
             headers.remove(CONTENT_LENGTH);
         }
         Self {
-            url: response.url().clone(),
-            status: response.status().as_u16(),
+            url,
+            status,
             headers,
-            // The length is only the server's word, so it reserves a bounded amount of memory.
-            expected_bytes: response.content_length().unwrap_or(0).min(1 << 20) as usize,
-            body: BodyReader::new(response, codings, is_framed, timeout),
+            expected_bytes: stated_bytes.min(MAX_RESERVED_BYTES) as usize,
+            body: BodyReader::new(raw_body, codings),
             permit: Some(permit),
         }
     }
@@ -69,83 +73,101 @@ impl Response {
         self.status
     }
 
-    /// The headers, less Content-Encoding and Content-Length if the body is being decoded.
+    /// The headers. Content-Encoding and Content-Length are left out if the body is being decoded.
     pub fn headers(&self) -> &HeaderMap {
         &self.headers
     }
 
-    /// The headers as text, repeated ones apart, as [`doorsign`]'s page reader takes them.
+    /// The headers as text, with a pair for each value, as [`doorsign`]'s page reader takes them.
     pub fn header_pairs(&self) -> Vec<(String, String)> {
-        let pair = |(name, value): (&HeaderName, &HeaderValue)| {
-            (name.to_string(), url_text(value.as_bytes()))
-        };
-        self.headers().iter().map(pair).collect()
+        self.headers
+            .iter()
+            .map(|(name, value)| (name.to_string(), escape_invalid_utf8(value.as_bytes())))
+            .collect()
     }
 
-    /// Where a redirect leads. `None` if the answer is not one.
+    /// Where a redirect leads, or `None` if the response is not a redirect.
     pub fn redirect(&self) -> Option<Result<Url, Error>> {
-        let target = || {
-            let location = self
-                .headers()
-                .get(LOCATION)
-                .ok_or("has no Location")?
-                .as_bytes();
-            let location = url_text(location);
-            let mut target = self
-                .url()
-                .join(&location)
-                .ok()
-                .and_then(|url| parse_url(url.as_str()).ok())
-                .ok_or("has no usable Location")?;
-            target.set_fragment(None);
-            Ok(target)
-        };
-        matches!(self.status(), 301..=303 | 307 | 308).then(|| {
-            target().map_err(|fault: &str| Error::Redirect(format!("the redirect {fault}")))
-        })
+        if matches!(self.status, 301..=303 | 307 | 308) {
+            Some(self.location().map_err(Error::Redirect))
+        } else {
+            None
+        }
     }
 
-    /// The next piece of the body.
+    fn location(&self) -> Result<Url, RedirectError> {
+        let Some(location) = self.headers.get(LOCATION) else {
+            return Err(RedirectError::MissingLocation);
+        };
+        let location = escape_invalid_utf8(location.as_bytes());
+        let absolute = self
+            .url
+            .join(&location)
+            .map_err(|error| RedirectError::InvalidLocation(UrlError::Malformed(error)))?;
+        // Parsing it again checks the scheme and the length.
+        let target = parse_url(absolute.as_str()).map_err(RedirectError::InvalidLocation)?;
+        Ok(without_fragment(target))
+    }
+
+    /// The next chunk of the body, or `None` at its end.
     pub async fn chunk(&mut self) -> Result<Option<Bytes>, Error> {
-        let chunk = self.body.next_piece().await;
-        if !matches!(chunk, Ok(Some(_))) {
+        let chunk = self.body.next_chunk().await;
+        if matches!(chunk, Ok(None) | Err(_)) {
+            // The request is over, so the host's next one need not wait for this value to be dropped.
             self.permit = None;
         }
         chunk
     }
 
-    /// Reads at most `limit` bytes, counted after decompression.
+    /// Reads at most `limit` bytes of the body, counted after decompression.
     pub async fn body(mut self, limit: usize) -> Result<Body, Error> {
         let mut bytes = Vec::with_capacity(self.expected_bytes);
         while let Some(chunk) = self.chunk().await? {
             let room = limit - bytes.len();
-            bytes.extend_from_slice(&chunk[..chunk.len().min(room)]);
             if chunk.len() > room {
+                bytes.extend_from_slice(&chunk[..room]);
                 return Ok(Body { bytes, cut: true });
             }
+            bytes.extend_from_slice(&chunk);
         }
         Ok(Body { bytes, cut: false })
     }
 }
 
 impl fmt::Debug for Response {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Response")
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Response")
             .field("url", &self.url)
             .field("status", &self.status)
             .finish_non_exhaustive()
     }
 }
 
+/// The first value of a header, if it is printable ASCII.
+pub(crate) fn header_text(headers: &HeaderMap, name: HeaderName) -> Option<&str> {
+    headers.get(name)?.to_str().ok()
+}
+
+fn codings_of(headers: &HeaderMap) -> Vec<Coding> {
+    let content = headers.get_all(CONTENT_ENCODING).iter();
+    let transfer = headers.get_all(TRANSFER_ENCODING).iter();
+    Coding::list(content.chain(transfer).map(HeaderValue::as_bytes))
+}
+
+/// Turns a header value into text, with a percent-escape for each byte that is not UTF-8.
+///
 /// Servers put raw bytes of any charset in Location and Link, and expect the same bytes back.
-fn url_text(bytes: &[u8]) -> String {
-    let piece = |chunk: std::str::Utf8Chunk| {
-        chunk
-            .invalid()
-            .iter()
-            .fold(chunk.valid().to_owned(), |text, byte| {
-                format!("{text}%{byte:02X}")
-            })
-    };
-    str::from_utf8(bytes).map_or_else(|_| bytes.utf8_chunks().map(piece).collect(), str::to_owned)
+fn escape_invalid_utf8(bytes: &[u8]) -> String {
+    if let Ok(text) = str::from_utf8(bytes) {
+        return text.to_owned();
+    }
+    let mut text = String::new();
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        for byte in chunk.invalid() {
+            text.push_str(&format!("%{byte:02X}"));
+        }
+    }
+    text
 }

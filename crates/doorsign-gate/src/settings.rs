@@ -1,4 +1,4 @@
-//! A gate's settings and their defaults.
+//! A gate's settings and their defaults. The methods of `GateBuilder` describe each one.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -17,13 +17,21 @@ pub(crate) struct Settings {
     pub agent: Agent,
     pub trusted: HashSet<Origin>,
     pub allow_private: bool,
+    /// `None` lets the delay adapt to each host's latency.
     pub delay: Option<Duration>,
     pub per_host: usize,
-    pub crowd: Option<(usize, usize)>,
+    pub robots_txt_limits: Option<RobotsTxtLimits>,
     pub timeout: Duration,
     pub max_wait: Duration,
     pub cache_bytes: usize,
     pub on_wait: Option<WaitListener>,
+}
+
+/// How many requests for robots.txt may be in flight at once.
+#[derive(Clone, Copy)]
+pub(crate) struct RobotsTxtLimits {
+    pub total: usize,
+    pub per_address: usize,
 }
 
 impl Settings {
@@ -35,9 +43,9 @@ impl Settings {
             allow_private: false,
             delay: None,
             per_host: 1,
-            crowd: None,
+            robots_txt_limits: None,
             timeout: Duration::from_secs(30),
-            max_wait: Duration::from_secs(600),
+            max_wait: Duration::from_mins(10),
             cache_bytes: 64 << 20,
             on_wait: None,
         }

@@ -1,73 +1,58 @@
+//! Which addresses the gate refuses to contact.
+
 use doorsign::Reason;
 use doorsign_gate::{Error, Gate};
 use doorsign_testkit::{Reply, Server};
 
-use crate::{quick, url};
+use crate::{url, without_delay};
 
 #[tokio::test]
 async fn an_unnamed_private_origin_is_not_contacted() {
     let server = Server::files(&[]);
     let gate = Gate::new("MyBot").unwrap();
+    // Each of these is a spelling of the server's own address.
     for host in ["127.0.0.1", "localhost", "2130706433", "[::ffff:127.0.0.1]"] {
-        let verdict = gate
-            .check(&server.url("/a").replace("127.0.0.1", host))
-            .await;
-        assert_eq!(
-            (verdict.allowed, verdict.reason),
-            (false, Reason::PrivateAddress),
-            "{host}"
-        );
+        let url = server.url("/a").replace("127.0.0.1", host);
+        let verdict = gate.check(&url).await;
+        assert!(!verdict.allowed, "{host}");
+        assert_eq!(verdict.reason, Reason::PrivateAddress, "{host}");
     }
     assert!(server.paths().is_empty());
-    assert!(
-        Gate::builder("MyBot")
-            .allow_private(true)
-            .build()
-            .unwrap()
-            .check(&server.url("/a"))
-            .await
-            .allowed
-    );
+
+    let open_gate = Gate::builder("MyBot").allow_private(true).build().unwrap();
+    assert!(open_gate.check(&server.url("/a")).await.allowed);
 }
 
 #[tokio::test]
-async fn a_redirect_cannot_lead_to_a_private_address() {
-    let hidden = Server::files(&[]);
-    let target = hidden.url("/secret");
-    let all = Server::start(move |_| Reply::redirect(&target));
-    assert_eq!(
-        quick(&all)
-            .build()
-            .unwrap()
-            .check(&all.url("/"))
-            .await
-            .reason,
-        Reason::Unreachable
-    );
+async fn a_redirect_of_robots_txt_cannot_lead_to_a_private_address() {
+    let untrusted = Server::files(&[]);
+    let target = untrusted.url("/secret");
+    let server = Server::start(move |_| Reply::redirect(&target));
+    let gate = without_delay(&server).build().unwrap();
 
-    let target = hidden.url("/secret");
-    let page = Server::start(move |seen| {
-        if seen.path == "/go" {
-            Reply::redirect(&target)
-        } else {
-            Reply::status(404)
-        }
+    let verdict = gate.check(&server.url("/")).await;
+    assert_eq!(verdict.reason, Reason::Unreachable);
+    assert!(untrusted.paths().is_empty());
+}
+
+#[tokio::test]
+async fn a_redirect_of_a_page_cannot_lead_to_a_private_address() {
+    let untrusted = Server::files(&[]);
+    let target = untrusted.url("/secret");
+    let server = Server::start(move |request| match request.path.as_str() {
+        "/go" => Reply::redirect(&target),
+        _ => Reply::status(404),
     });
-    let gate = quick(&page).build().unwrap();
-    assert!(matches!(
-        gate.get(&url(&page, "/go"))
-            .ignore_robots(true)
-            .follow_redirects()
-            .await,
-        Err(Error::PrivateAddress(_))
-    ));
-    assert!(hidden.paths().is_empty());
+    let gate = without_delay(&server).build().unwrap();
+
+    let request = gate.get(&url(&server, "/go")).ignore_robots(true);
+    let result = request.follow_redirects().await;
+    assert!(matches!(result, Err(Error::PrivateAddress(_))));
+    assert!(untrusted.paths().is_empty());
 }
 
 #[test]
 fn a_user_agent_cannot_smuggle_a_header() {
-    assert!(matches!(
-        Gate::new("MyBot\r\nCookie: a"),
-        Err(Error::Setup(_))
-    ));
+    let result = Gate::new("MyBot\r\nCookie: a");
+    assert!(matches!(result, Err(Error::Setup(_))));
 }

@@ -15,16 +15,18 @@ fn url(server: &Server, path: &str) -> Url {
     server.url(path).parse().unwrap()
 }
 
-fn polite(server: &Server) -> GateBuilder {
+/// A gate that may contact the server, with the default pacing.
+fn trusting(server: &Server) -> GateBuilder {
     Gate::builder("MyBot/1.0").trust(&url(server, "/"))
 }
 
-fn quick(server: &Server) -> GateBuilder {
-    polite(server).delay(Duration::ZERO)
+/// A gate that may contact the server, with no delay of its own.
+fn without_delay(server: &Server) -> GateBuilder {
+    trusting(server).delay(Duration::ZERO)
 }
 
 /// Moves the clock on, and lets it run again so that real sockets do not time out.
-async fn skip(seconds: u64) {
+async fn advance_clock(seconds: u64) {
     tokio::time::pause();
     tokio::time::advance(Duration::from_secs(seconds)).await;
     tokio::time::resume();

@@ -1,4 +1,8 @@
-//! What an origin answered when asked for its robots.txt.
+//! What an origin answered when it was asked for its robots.txt.
+
+mod cache;
+mod expiry;
+mod fetch;
 
 use std::time::SystemTime;
 
@@ -7,55 +11,48 @@ use doorsign::{Agent, RobotsOutcome, RobotsTxt, Verdict};
 use reqwest::header::HeaderMap;
 use url::Url;
 
-use crate::Error;
+pub(crate) use cache::RobotsCache;
 
-/// One request on the way to a robots.txt, and the head of its answer.
+use crate::{Error, UnreachableCause};
+
+/// One request on the way to a robots.txt, and the head of its response.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Exchange {
-    /// What was asked for.
+    /// The URL that was requested.
     pub url: Url,
-    /// When the answer came.
+    /// When the response came.
     pub time: SystemTime,
-    /// Its status.
+    /// The response's status.
     pub status: u16,
-    /// Its headers.
+    /// The response's headers.
     pub headers: HeaderMap,
 }
 
-/// A request for an origin's robots.txt, and what it means for the gate's own robot.
+/// The result of asking for an origin's robots.txt, and what it means for the gate's own robot.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Robots {
-    /// The address first asked.
+    /// The URL that was requested first.
     pub url: Url,
     /// How the request ended. [`signs`](Self::signs) judges other robots by it.
     pub outcome: RobotsOutcome,
-    /// The last status, after any redirects, or why there was no whole answer.
+    /// The last status after any redirects, or why there was no complete response.
     pub status: Result<u16, Error>,
-    /// Each redirect, then the last answer.
+    /// Each redirect, and then the last response.
     pub exchanges: Vec<Exchange>,
-    /// What governs the requests of the gate's own robot.
+    /// The rules that govern the requests of the gate's own robot.
     pub rules: SiteRules,
 }
 
 impl Robots {
-    /// The result of a request that got a whole answer. `agent` is the robot whose requests it governs.
+    /// The result of a request that got a complete response. `agent` is the gate's own robot.
     pub fn answered(url: Url, status: u16, body: &[u8], agent: &Agent) -> Self {
-        Self::new(
-            url,
-            RobotsOutcome::of_response(status, body),
-            Ok(status),
-            agent,
-        )
+        let outcome = RobotsOutcome::of_response(status, body);
+        Self::new(url, outcome, Ok(status), agent)
     }
 
-    pub(crate) fn new(
-        url: Url,
-        outcome: RobotsOutcome,
-        status: Result<u16, Error>,
-        agent: &Agent,
-    ) -> Self {
+    fn new(url: Url, outcome: RobotsOutcome, status: Result<u16, Error>, agent: &Agent) -> Self {
         let rules = SiteSigns::new(outcome.for_own_requests()).for_robot(agent);
         Self {
             url,
@@ -76,21 +73,25 @@ impl Robots {
         SiteSigns::new(self.outcome.clone())
     }
 
-    /// Why the site could not be asked or did not say, if so.
+    /// Why the site's rules are unknown, or `None` if it gave them or said that it has none.
     pub fn failure(&self) -> Option<Error> {
-        match (&self.status, &self.outcome) {
-            (Ok(_), outcome) if outcome.is_answer() => None,
-            (Ok(status), _) => Some(Error::Unreachable(format!("HTTP {status}"))),
-            (Err(error @ Error::Local(_)), _) | (Err(error), RobotsOutcome::PrivateAddress) => {
-                Some(error.clone())
-            }
-            (Err(error), _) => Some(Error::Unreachable(error.to_string())),
-        }
+        let cause = match &self.status {
+            Ok(_) if self.outcome.is_answer() => return None,
+            Ok(status) => UnreachableCause::Status(*status),
+            // A site that was never asked must not be called unreachable.
+            Err(error) if self.was_not_asked() => return Some(error.clone()),
+            Err(error) => UnreachableCause::Request(Box::new(error.clone())),
+        };
+        Some(Error::Unreachable(cause))
     }
 
-    /// Whether the request failed on our side, so that nothing was learnt of the site.
+    /// Whether the request failed on our side, so that nothing was learnt about the site.
     pub fn has_failed_locally(&self) -> bool {
         matches!(self.status, Err(Error::Local(_)))
+    }
+
+    fn was_not_asked(&self) -> bool {
+        self.has_failed_locally() || matches!(self.outcome, RobotsOutcome::PrivateAddress)
     }
 
     /// The verdict on a URL of this origin for the gate's own robot.
@@ -98,7 +99,7 @@ impl Robots {
         self.rules.check(url)
     }
 
-    /// `Ok` if the gate's own robot may fetch the URL.
+    /// Returns `Ok` if the gate's own robot may fetch the URL, and otherwise the reason as an error.
     pub fn admit(&self, url: &str) -> Result<(), Error> {
         if self.rules.allows(url) {
             return Ok(());
@@ -109,12 +110,14 @@ impl Robots {
         }
     }
 
-    /// About how much memory the value takes, for the cache's budget.
-    pub(crate) fn memory_bytes(&self) -> usize {
+    /// Estimates how much memory the value takes, for the cache's budget.
+    fn memory_bytes(&self) -> usize {
         const FIXED_BYTES: usize = 1024;
         const BYTES_PER_HEADER: usize = 128;
-        let mut bytes =
-            FIXED_BYTES + self.file().memory_bytes() + self.rules.robots_txt().memory_bytes();
+
+        let mut bytes = FIXED_BYTES;
+        bytes += self.file().memory_bytes();
+        bytes += self.rules.robots_txt().memory_bytes();
         for exchange in &self.exchanges {
             bytes += exchange.url.as_str().len();
             for (name, value) in &exchange.headers {

@@ -1,13 +1,13 @@
-//! Waits for a host's turn, as callers are told of them.
+//! How long a request waits for its host's turn, and why.
 
 use std::fmt;
 use std::time::Duration;
 
-/// How long a request has to wait, and why.
+/// How long a request has to wait, and why. Waits are ordered by their duration.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub struct Wait {
-    /// From when the wait was reported.
+    /// How much of the wait was left when it was reported.
     pub duration: Duration,
     /// The cause of the longest wait, if there are several.
     pub cause: WaitCause,
@@ -17,28 +17,31 @@ pub struct Wait {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum WaitCause {
-    /// The gate's own delay.
+    /// The gate keeps its own delay between requests.
     Delay,
-    /// Crawl-delay or Request-rate.
+    /// The site sets a Crawl-delay or a Request-rate.
     SitePace,
-    /// Visit-time.
+    /// The site's Visit-time has not begun.
     VisitTime,
-    /// A 429 or 503 answer.
+    /// The site answered an earlier request with 429 or 503.
     Pause,
 }
 
+impl Wait {
+    pub(super) fn new(duration: Duration, cause: WaitCause) -> Self {
+        Self { duration, cause }
+    }
+}
+
 impl fmt::Display for Wait {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let cause = match self.cause {
             WaitCause::Delay => "the delay between requests",
             WaitCause::SitePace => "the site's Crawl-delay or Request-rate",
             WaitCause::VisitTime => "the site's Visit-time",
             WaitCause::Pause => "a 429 or 503 answer",
         };
-        write!(
-            f,
-            "{cause} calls for a wait of {:.0} s",
-            self.duration.as_secs_f64()
-        )
+        let seconds = self.duration.as_secs_f64();
+        write!(formatter, "{cause} calls for a wait of {seconds:.0} s")
     }
 }
