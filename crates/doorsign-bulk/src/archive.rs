@@ -1,4 +1,4 @@
-//! Follows recorded redirects, from each request for a robots.txt to its answer.
+//! Follows recorded redirects, from each request for a robots.txt to its final response.
 
 use doorsign::RobotsOutcome;
 use doorsign::urls::{MAX_ROBOTS_REDIRECTS, origin_of_robots_txt, redirect_chain};
@@ -6,33 +6,36 @@ use jiff::{SignedDuration, Timestamp};
 
 use crate::warc::Record;
 
-/// A redirect and its target belong to one crawl, which takes weeks at most.
-const LONGEST_GAP: SignedDuration = SignedDuration::from_hours(31 * 24);
+/// A redirect and its target are recorded by one crawl, which takes a few weeks at most.
+const MAX_REDIRECT_GAP: SignedDuration = SignedDuration::from_hours(31 * 24);
 
 /// The status of a capture that ends in a sixth redirect. HTTP does not use this number.
 pub const TOO_MANY_REDIRECTS: u16 = 310;
 
-/// What an origin answered, after redirects, on one occasion.
+/// What an origin answered on one occasion, after any redirects.
 #[derive(Clone, Debug)]
 pub struct Capture<B> {
-    /// As [`origin_of`](doorsign::urls::origin_of) spells it.
+    /// The origin, as [`origin_of`](doorsign::urls::origin_of) spells it.
     pub origin: String,
-    /// `None` for a failure, [`TOO_MANY_REDIRECTS`], or another 3xx if the redirects lead to no recorded answer.
+    /// The final status, or `None` if the request failed. It is [`TOO_MANY_REDIRECTS`] after a sixth
+    /// redirect, and another 3xx if the target of a redirect was not recorded.
     pub status: Option<u16>,
     /// When the origin was asked.
     pub date: Timestamp,
-    /// The body, or what was made of it.
+    /// The final body, in the form that the caller gave it with [`Record::map`].
     pub body: B,
 }
 
 impl<B> Capture<B> {
     /// Whether the origin gave its rules, or said that it has none.
     pub fn is_good(&self) -> bool {
-        self.outcome_without_file()
-            .is_none_or(|outcome| outcome.is_answer())
+        match self.outcome_without_file() {
+            Some(outcome) => outcome.is_answer(),
+            None => true,
+        }
     }
 
-    /// How the request ended, unless it ended with a file.
+    /// How the request ended, or `None` if it ended with a file.
     pub(crate) fn outcome_without_file(&self) -> Option<RobotsOutcome> {
         match self.status {
             Some(200..300) => None,
@@ -43,51 +46,66 @@ impl<B> Capture<B> {
     }
 }
 
-/// Records from any number of files, in any order.
+/// The records of any number of WARC files, among which redirects can be followed.
 #[derive(Debug)]
-pub struct Archive<B>(Vec<Record<B>>);
+pub struct Archive<B> {
+    /// The records are sorted by URL and then by date.
+    records: Vec<Record<B>>,
+}
 
 impl<B: Clone> Archive<B> {
-    /// Sorts the records by URL and date.
+    /// Takes records in any order.
     pub fn new(mut records: Vec<Record<B>>) -> Self {
-        records.sort_by(|one, other| (&one.url, one.date).cmp(&(&other.url, other.date)));
-        Self(records)
+        records.sort_by(|one, other| sort_key(one).cmp(&sort_key(other)));
+        Self { records }
     }
 
-    /// One capture for each record of a `/robots.txt`.
+    /// Gives one capture for each record of a `/robots.txt`.
     pub fn captures(&self) -> impl Iterator<Item = Capture<B>> {
-        self.0.iter().filter_map(|first| {
-            let origin = origin_of_robots_txt(&first.url)?;
-            let chain =
-                redirect_chain(first, MAX_ROBOTS_REDIRECTS, |record| self.target_of(record));
-            let (redirects, last) = chain.enumerate().last()?;
-            let is_one_too_many = redirects == MAX_ROBOTS_REDIRECTS && last.location.is_some();
-            let status = if is_one_too_many {
-                Some(TOO_MANY_REDIRECTS)
-            } else {
-                last.status
-            };
-            Some(Capture {
-                origin,
-                status,
-                date: first.date,
-                body: last.body.clone(),
-            })
+        self.records
+            .iter()
+            .filter_map(|record| self.capture_starting_at(record))
+    }
+
+    fn capture_starting_at(&self, first: &Record<B>) -> Option<Capture<B>> {
+        let origin = origin_of_robots_txt(&first.url)?;
+        let chain = redirect_chain(first, MAX_ROBOTS_REDIRECTS, |record| self.target_of(record));
+        let (redirects_followed, last) = chain.enumerate().last()?;
+        let status = if redirects_followed == MAX_ROBOTS_REDIRECTS && last.location.is_some() {
+            Some(TOO_MANY_REDIRECTS)
+        } else {
+            last.status
+        };
+        Some(Capture {
+            origin,
+            status,
+            date: first.date,
+            body: last.body.clone(),
         })
     }
 
-    /// The nearest in time. Common Crawl asks for a target once, however many origins lead to it.
+    /// The record of a redirect's target that is nearest in time. It can be the earlier of the two,
+    /// because Common Crawl asks for a target only once, however many origins lead to it.
     fn target_of(&self, redirect: &Record<B>) -> Option<&Record<B>> {
-        let url = redirect.location.as_ref()?;
-        let later = self
-            .0
-            .partition_point(|record| (&record.url, record.date) <= (url, redirect.date));
-        // A redirect to its own address, as when a site sets a cookie first, is not its own target.
-        let near = self.0[later.saturating_sub(1)..].iter().take(2);
-        let gap = |record: &&Record<B>| record.date.duration_since(redirect.date).abs();
-        near.filter(|record| {
-            record.url == *url && !std::ptr::eq(*record, redirect) && gap(record) <= LONGEST_GAP
-        })
-        .min_by_key(gap)
+        let target_url = redirect.location.as_deref()?;
+        let first_later = self
+            .records
+            .partition_point(|record| sort_key(record) <= (target_url, redirect.date));
+        // The nearest record is the last one up to the redirect's date, or the first one after it.
+        let neighbours = self.records[first_later.saturating_sub(1)..].iter().take(2);
+        neighbours
+            .filter(|record| record.url == target_url)
+            // A site that sets a cookie first redirects to the same URL, and then the next record counts.
+            .filter(|&record| !std::ptr::eq(record, redirect))
+            .filter(|record| time_between(record, redirect) <= MAX_REDIRECT_GAP)
+            .min_by_key(|record| time_between(record, redirect))
     }
+}
+
+fn sort_key<B>(record: &Record<B>) -> (&str, Timestamp) {
+    (&record.url, record.date)
+}
+
+fn time_between<B>(one: &Record<B>, other: &Record<B>) -> SignedDuration {
+    one.date.duration_since(other.date).abs()
 }

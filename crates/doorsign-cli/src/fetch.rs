@@ -1,17 +1,13 @@
-//! `doorsign fetch`.
+//! `doorsign fetch` records the robots.txt of every origin in a list of URLs.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::atomic::Ordering::Relaxed;
 
-use anyhow::{Result, bail, ensure};
-use doorsign::urls::{origin_of, root_of};
-use doorsign_bulk::{Fetch, Fetched};
-use hashlink::LinkedHashSet;
+use anyhow::{Result, ensure};
+use doorsign_bulk::{Fetch, FetchSummary, Origins};
 
 use crate::Outcome;
 use crate::options::{Network, NetworkOptions, TableOptions};
-use crate::output::{self, Notes, Progress, count};
+use crate::output::{self, Notes, count};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  doorsign fetch urls.csv.gz --out robots.warc.gz")]
@@ -23,95 +19,96 @@ pub struct Arguments {
     out: PathBuf,
     #[command(flatten)]
     table: TableOptions,
-    /// The most requests under way at once
-    #[arg(long, value_name = "N", default_value = "200", value_parser = clap::value_parser!(u16).range(1..))]
+    /// The most requests to make at once
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = Fetch::DEFAULT_CONCURRENCY,
+        value_parser = clap::value_parser!(u16).range(1..)
+    )]
     concurrency: u16,
-    /// The most requests under way on any one IP address
-    #[arg(long, value_name = "N", default_value = "4", value_parser = clap::value_parser!(u16).range(1..))]
+    /// The most requests to make at once to any one IP address
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = Fetch::DEFAULT_PER_ADDRESS,
+        value_parser = clap::value_parser!(u16).range(1..)
+    )]
     per_address: u16,
     #[command(flatten)]
     network: NetworkOptions,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let (origins, mut notes) = (origins(arguments)?, Notes::default());
+    let origins = read_origins(arguments)?;
+    let summary = fetch_origins(arguments, &origins)?;
+    output::note(format_args!(
+        "wrote {}; {}: {}",
+        arguments.out.display(),
+        count(summary.total(), "origin"),
+        describe(&summary)
+    ));
+    ensure!(
+        summary.is_complete(),
+        "{} could not be asked because of a problem on this side; \
+        fix the causes in the warnings above, and run the same command again",
+        count(summary.not_asked, "origin")
+    );
+    Ok(Outcome::Fine)
+}
+
+fn read_origins(arguments: &Arguments) -> Result<Origins> {
+    let mut table = arguments.table.open(&arguments.urls)?;
+    let name = table.name().to_owned();
+    let mut warnings = Notes::default();
+    let origins = Origins::from_table(&mut table, |line, cause| {
+        let message = format_args!("{name}, line {line}: {cause}");
+        warnings.tell(output::warning, message);
+    })?;
+    Ok(origins)
+}
+
+fn fetch_origins(arguments: &Arguments, origins: &Origins) -> Result<FetchSummary> {
+    // The URLs come from a list and not from arguments, so none is trusted with a private address.
     let gate = arguments
         .network
         .gate([])
         .limit_robots_txt_requests(arguments.concurrency.into(), arguments.per_address.into());
     let network = Network::new(gate)?;
-    let fetch = Fetch::open(&arguments.out, |damage| notes.tell(output::warning, damage))?;
-    let (known, due): (Vec<_>, Vec<_>) = origins.into_iter().partition(|origin| fetch.has(origin));
 
-    let (progress, done) = Progress::counting("{bar:30} {pos}/{len} origins", due.len() as u64);
-    let mut tally = BTreeMap::<Fetched, u64>::new();
-    network.wait(fetch.run(&network.gate, &due, |robots, fetched| {
-        done.fetch_add(1, Relaxed);
-        *tally.entry(fetched).or_default() += 1;
-        if let Some(error) = robots.failure() {
-            notes.tell(
-                output::warning,
-                format_args!("{}: {}", robots.url, Network::advice(&error)),
-            );
-        }
-    }))?;
-    drop(progress);
-
-    let mut parts: Vec<_> = tally
-        .iter()
-        .map(|(&fetched, origins)| format!("{origins} {}", phrase(fetched)))
-        .collect();
-    parts.extend((!known.is_empty()).then(|| format!("{} recorded already", known.len())));
-    let origins = count(known.len() + due.len(), "origin");
-    output::note(format_args!(
-        "wrote {}; {origins}: {}",
-        arguments.out.display(),
-        parts.join(", ")
-    ));
-    if let Some(&origins) = tally.get(&Fetched::NotAsked) {
-        bail!(
-            "{} could not be asked, and nothing is recorded of that; the warnings give the causes, and the same command asks again",
-            count(origins, "origin")
-        );
-    }
-    Ok(Outcome::Fine)
-}
-
-fn origins(arguments: &Arguments) -> Result<LinkedHashSet<String>> {
-    let mut table = arguments.table.open(&arguments.urls)?;
-    let (name, mut origins, mut bad_rows) = (
-        table.name().to_owned(),
-        LinkedHashSet::new(),
-        Notes::default(),
-    );
-    table.for_each_row(|row| {
-        let url = row.key();
-        if !url
-            .as_deref()
-            .is_ok_and(|url| root_of(url).is_some_and(|root| origins.contains(root)))
-        {
-            match url.and_then(|url| {
-                origin_of(&url).ok_or_else(|| "not an http or https URL".to_owned())
-            }) {
-                Ok(origin) => drop(origins.replace(origin)),
-                Err(cause) => bad_rows.tell(
-                    output::warning,
-                    format_args!("{name}, line {}: {cause}", row.line),
-                ),
-            }
-        }
-        anyhow::Ok(())
+    let mut warnings = Notes::default();
+    let fetch = Fetch::open(&arguments.out, |skipped| {
+        warnings.tell(output::warning, skipped);
     })?;
-    ensure!(!origins.is_empty(), "{name} holds no http or https URL");
-    Ok(origins)
+
+    let progress = doorsign::Progress::default();
+    let _bar = output::Progress::watching("{bar:30} {pos}/{len} origins", progress.clone());
+    let fetch = fetch.progress(progress);
+    let summary = network.wait(fetch.run(&network.gate, origins, |robots, failure| {
+        let advice = Network::advice(&failure);
+        warnings.tell(output::warning, format_args!("{}: {advice}", robots.url));
+    }))?;
+    Ok(summary)
 }
 
-fn phrase(fetched: Fetched) -> &'static str {
-    match fetched {
-        Fetched::File => "with a robots.txt",
-        Fetched::NoFile => "without one",
-        Fetched::Unreachable => "unreachable",
-        Fetched::NotAsked => "not asked",
-        Fetched::Private => "private and not asked (see --allow-private)",
+/// Lists the counts that are not zero, as in "2 with a robots.txt, 1 unreachable".
+fn describe(summary: &FetchSummary) -> String {
+    let counts = [
+        (summary.with_file, "with a robots.txt"),
+        (summary.without_file, "without one"),
+        (summary.unreachable, "unreachable"),
+        (
+            summary.private,
+            "private and not asked (see --allow-private)",
+        ),
+        (summary.not_asked, "not asked"),
+        (summary.already_recorded, "recorded already"),
+    ];
+    let mut parts = Vec::new();
+    for (origins, description) in counts {
+        if origins > 0 {
+            parts.push(format!("{origins} {description}"));
+        }
     }
+    parts.join(", ")
 }

@@ -1,51 +1,47 @@
-//! Answers to requests for robots.txt, in WARC files.
+//! What WARC files say about requests for robots.txt. `doorsign-warc` reads the format itself.
 
-mod framing;
-mod head;
-mod http;
+mod as_of;
 mod read;
-mod write;
+mod skipped;
 
 use jiff::Timestamp;
 
-pub(crate) use read::read_with_pauses;
-pub use read::{Extent, parse_as_of, read};
-pub(crate) use write::{description, records_of};
+pub use as_of::{InvalidDate, parse_as_of};
+pub use doorsign_warc::{FileInfo, ReadError};
+pub use read::read;
+#[cfg(feature = "fetch")]
+pub(crate) use read::read_with_retry_after;
+pub use skipped::{SkipReason, SkippedRecord};
 
-/// The field of a `metadata` record that says why a request got no whole answer.
-const FAILURE_FIELD: &str = "fetch-error";
+/// The field of a `metadata` record that says why a request got no complete response.
+pub(crate) const FAILURE_FIELD: &str = "fetch-error";
 
-/// One answer, or one failure to get it.
+/// One response, or one failure to get a response.
+///
+/// The body's type is the caller's choice, so that millions of records need not keep their bytes.
 #[derive(Clone, Debug)]
 pub struct Record<B> {
-    /// What was asked for, normalised.
+    /// The URL that was requested, normalised.
     pub url: String,
-    /// When.
+    /// When it was requested.
     pub date: Timestamp,
-    /// `None` for a failure.
+    /// The status, or `None` if the request failed.
     pub status: Option<u16>,
-    /// Where it redirects to, absolute and normalised.
+    /// The target of a redirect, absolute and normalised.
     pub location: Option<String>,
-    /// The decoded body, which is empty unless the status is 2xx; or what was made of it.
+    /// The decoded body, which is empty unless the status is 2xx, or what [`map`](Self::map) made of it.
     pub body: B,
 }
 
 impl<B> Record<B> {
     /// The same record with something else in place of its body.
     pub fn map<C>(self, convert: impl FnOnce(B) -> C) -> Record<C> {
-        let Self {
-            url,
-            date,
-            status,
-            location,
-            body,
-        } = self;
         Record {
-            url,
-            date,
-            status,
-            location,
-            body: convert(body),
+            url: self.url,
+            date: self.date,
+            status: self.status,
+            location: self.location,
+            body: convert(self.body),
         }
     }
 }

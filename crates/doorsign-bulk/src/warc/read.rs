@@ -1,206 +1,163 @@
-//! Reads a WARC file, plain or gzip, past any damage.
+//! Picks the responses and failures out of a WARC file.
 
 use std::borrow::Cow;
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Seek, SeekFrom};
 use std::path::Path;
 use std::time::Duration;
 
 use doorsign::date::Date;
-use doorsign_files::naming;
-use doorsign_gate::{Url, parse_url};
-use flate2::bufread::GzDecoder;
+use doorsign::robots::MAX_FILE_BYTES;
+use doorsign::urls::{Url, parse_url, without_fragment};
+use doorsign_warc::{Damage, HttpResponse, Record as WarcRecord, RecordType};
 use jiff::Timestamp;
+use tracing::debug;
 
-use super::framing::{Frame, Framer};
-use super::head::Head;
-use super::{FAILURE_FIELD, Record, http};
+use super::{FAILURE_FIELD, FileInfo, ReadError, Record, SkipReason, SkippedRecord};
 
-const GZIP_START: &[u8] = &[0x1F, 0x8B];
+/// One byte more than the parser's limit lets it see that a file was cut.
+const DECODED_LIMIT: usize = MAX_FILE_BYTES + 1;
+/// RFC 9309 lets a crawler stop reading here, so a body that was cut later can still be used.
+const MIN_USABLE_BYTES: usize = 500 << 10;
 
-/// What [`read`] found out about the file itself.
-#[derive(Clone, Copy, Debug)]
-pub struct Extent {
-    /// Whether it is compressed with gzip.
-    pub is_gzip: bool,
-    /// If so, where its last whole member ends.
-    pub whole_bytes: u64,
-}
-
-/// The last moment that a date covers: a day without a time counts whole, in UTC.
-pub fn parse_as_of(text: &str) -> Result<Timestamp, String> {
-    let advice =
-        || format!("{text:?} is not a date; give one such as 2026-03-01 or 2026-03-01T12:00:00Z");
-    Date::parse(text)
-        .and_then(|date| date.last_moment())
-        .ok_or_else(advice)
-}
-
-/// Visits the answers and failures recorded up to `as_of`, and tells `damaged` of each record that it skips.
+/// Visits the responses and failures that were recorded up to `as_of`, in the file's order.
+///
+/// `on_skipped` is called for each record that could have mattered but cannot be used.
 pub fn read(
     path: &Path,
     as_of: Option<Timestamp>,
     mut visit: impl FnMut(Record<&[u8]>),
-    damaged: impl FnMut(String),
-) -> io::Result<Extent> {
-    read_with_pauses(path, as_of, |record, _| visit(record), damaged)
+    on_skipped: impl FnMut(SkippedRecord),
+) -> Result<FileInfo, ReadError> {
+    read_with_retry_after(path, as_of, |record, _| visit(record), on_skipped)
 }
 
-/// As [`read`], with the pause that each answer asked for.
-pub(crate) fn read_with_pauses(
+/// Works like [`read`], and also gives the time that each response asked the client to wait.
+pub(crate) fn read_with_retry_after(
     path: &Path,
     as_of: Option<Timestamp>,
     mut visit: impl FnMut(Record<&[u8]>, Option<Duration>),
-    mut damaged: impl FnMut(String),
-) -> io::Result<Extent> {
-    let (mut number, mut any_whole) = (0_u64, false);
-    let mut take = |frame: Frame| {
+    mut on_skipped: impl FnMut(SkippedRecord),
+) -> Result<FileInfo, ReadError> {
+    let mut number = 0;
+    doorsign_warc::read(path, |record| {
         number += 1;
-        let record = match frame {
-            Frame::Whole { head, block } => {
-                any_whole = true;
-                record(&head, block)
+        match Attempt::from_record(record) {
+            Ok(Some(attempt)) => {
+                if as_of.is_none_or(|last| attempt.date <= last) {
+                    attempt.pass_to(&mut visit);
+                }
             }
-            Frame::Damaged(cause) => Err(cause),
-        };
-        match record {
-            Ok(Some(mut record)) if as_of.is_none_or(|last| record.date <= last) => {
-                let (body, pause) = std::mem::take(&mut record.body);
-                visit(record.map(|_| &*body), pause);
+            Ok(None) => {}
+            Err(reason) => {
+                debug!(?path, number, ?reason, "skipped a record");
+                on_skipped(SkippedRecord {
+                    path: path.to_owned(),
+                    number,
+                    reason,
+                });
             }
-            Ok(_) => {}
-            Err(cause) => damaged(format!(
-                "{}: record {number} is skipped: {cause}",
-                path.display()
-            )),
         }
-    };
-    if path == Path::new("-") || path.metadata().is_ok_and(|found| !found.is_file()) {
-        return Err(naming(path, "read")(io::Error::other(
-            "a WARC must be an ordinary file, not a folder or a pipe",
-        )));
-    }
-    let mut file =
-        BufReader::with_capacity(1 << 16, File::open(path).map_err(naming(path, "read"))?);
-    let start = file.fill_buf().map_err(naming(path, "read"))?;
-    let (is_gzip, is_empty) = (start.starts_with(GZIP_START), start.is_empty());
-    let whole_bytes = match is_gzip {
-        true => File::open(path).and_then(|stand_in| each_member(file, stand_in, &mut take)),
-        false => Framer::default()
-            .each(&mut doorsign_files::open(path)?, &mut take)
-            .map(|()| 0),
-    };
-    let whole_bytes = whole_bytes.map_err(naming(path, "read"))?;
-    if !any_whole && !is_empty {
-        return Err(naming(path, "read")(io::Error::new(
-            io::ErrorKind::InvalidData,
-            "it is not a WARC file, or ends within its first record",
-        )));
-    }
-    Ok(Extent {
-        is_gzip,
-        whole_bytes,
     })
 }
 
-/// Each record is a gzip member of its own as a rule, so damage to one costs no other.
-fn each_member(
-    mut file: BufReader<File>,
-    stand_in: File,
-    take: &mut impl FnMut(Frame),
-) -> io::Result<u64> {
-    let (mut framer, mut whole_bytes, mut start) = (Framer::default(), 0, 0);
-    // A new decoder for each member fragments the heap, to ten times what is kept. It holds a stand-in between members,
-    // and reads from it at once, so that must not share the file's position.
-    let mut decoder = GzDecoder::new(BufReader::with_capacity(0, stand_in));
-    while !file.fill_buf()?.is_empty() {
-        let mut any_taken = false;
-        let mut watched = |frame: Frame| {
-            any_taken |= matches!(frame, Frame::Whole { .. });
-            take(frame)
+/// A recorded request, and what came of it.
+struct Attempt<'a> {
+    url: Url,
+    date: Timestamp,
+    /// This is `None` if the request failed.
+    response: Option<HttpResponse<'a>>,
+}
+
+impl<'a> Attempt<'a> {
+    /// The result is `Ok(None)` for a record of no interest, such as a copy of the request's headers.
+    fn from_record(record: Result<WarcRecord<'a>, Damage>) -> Result<Option<Self>, SkipReason> {
+        let record = record?;
+        let has_response = match record.record_type().ok_or(SkipReason::NoType)? {
+            RecordType::Response => true,
+            RecordType::Metadata if describes_failure(&record) => false,
+            RecordType::Revisit if is_about_robots_txt(&record) => return Err(SkipReason::Revisit),
+            _ => return Ok(None),
         };
-        let stand_in = decoder.reset(file);
-        let outcome = framer.each(&mut decoder, &mut watched);
-        file = decoder.reset(stand_in);
-        match outcome {
-            Ok(()) => whole_bytes = file.stream_position()?,
-            Err(error) if error.raw_os_error().is_some() => return Err(error),
-            Err(error) if any_taken && error.kind() != io::ErrorKind::UnexpectedEof => {
-                return Err(io::Error::other(
-                    "it is compressed as a whole and corrupt, so none of its records can be trusted",
-                ));
-            }
-            Err(_) => {
-                // Later failures before a whole member are false starts within the same damage.
-                if start == whole_bytes {
-                    take(Frame::Damaged("it does not decompress"));
-                }
-                file.seek(SeekFrom::Start(start + 1))?;
-                if file.skip_until(GZIP_START[0])? > 0 && !file.fill_buf()?.is_empty() {
-                    file.seek_relative(-1)?;
-                }
-            }
+        let target_uri = record.target_uri().ok_or(SkipReason::NoTargetUri)?;
+        let Ok(url) = parse_url(target_uri) else {
+            // Heritrix also records `dns:` lookups as responses.
+            return Ok(None);
+        };
+        let date = date_of(&record).ok_or(SkipReason::NoDate)?;
+        let response = if has_response {
+            Some(usable_response(&record)?)
+        } else {
+            None
+        };
+        Ok(Some(Self {
+            url,
+            date,
+            response,
+        }))
+    }
+
+    fn pass_to(self, visit: &mut impl FnMut(Record<&[u8]>, Option<Duration>)) {
+        let location = self.redirect_target();
+        let mut record = Record {
+            url: without_fragment(self.url).into(),
+            date: self.date,
+            status: None,
+            location,
+            body: [].as_slice(),
+        };
+        let mut retry_after = None;
+        if let Some(response) = &self.response {
+            record.status = Some(response.status);
+            record.body = &response.body;
+            retry_after = response.retry_after;
         }
-        start = file.stream_position()?;
+        visit(record, retry_after);
     }
-    Ok(whole_bytes)
+
+    fn redirect_target(&self) -> Option<String> {
+        let location = self.response.as_ref()?.location.as_ref()?;
+        let target = self.url.join(location).ok()?;
+        Some(without_fragment(target).into())
+    }
 }
 
-type BodyAndPause<'a> = (Cow<'a, [u8]>, Option<Duration>);
-
-fn record<'a>(
-    head: &Head,
-    block: &'a [u8],
-) -> Result<Option<Record<BodyAndPause<'a>>>, &'static str> {
-    let kind = head.field("warc-type").ok_or("it has no WARC-Type")?;
-    let is_failure = kind == "metadata" && block.starts_with(FAILURE_FIELD.as_bytes());
-    if kind == "revisit"
-        && head
-            .field("warc-target-uri")
-            .is_some_and(|target| target.contains("/robots.txt"))
-    {
-        return Err("it is a revisit record, which holds no body, so an older capture may decide");
-    }
-    if kind != "response" && !is_failure {
-        return Ok(None);
-    }
-    // wget puts the address in angle brackets. Heritrix also records dns: lookups as responses.
-    let target = head
-        .field("warc-target-uri")
-        .ok_or("it has no WARC-Target-URI")?
-        .trim_matches(['<', '>']);
-    let Ok(url) = parse_url(target) else {
-        return Ok(None);
-    };
-    let date = head.field("warc-date").and_then(|date| {
-        date.parse()
-            .ok()
-            .or_else(|| Some(Date::parse(date)?.timestamp()))
-    });
-    let date = date.ok_or("it has no WARC-Date")?;
-    let mut record = Record {
-        url: normalised(url.clone()),
-        date,
-        status: None,
-        location: None,
-        body: BodyAndPause::default(),
-    };
-    if !is_failure {
-        let is_part = head
-            .field("warc-truncated")
-            .or(head.field("warc-segment-number"))
-            .is_some();
-        let answer = http::parse(block, is_part)?;
-        record.location = answer
-            .location
-            .and_then(|location| url.join(&location).ok())
-            .map(normalised);
-        (record.status, record.body) = (Some(answer.status), (answer.body, answer.pause));
-    }
-    Ok(Some(record))
+fn describes_failure(record: &WarcRecord) -> bool {
+    record.block().starts_with(FAILURE_FIELD.as_bytes())
 }
 
-fn normalised(mut url: Url) -> String {
-    url.set_fragment(None);
-    url.into()
+fn is_about_robots_txt(record: &WarcRecord) -> bool {
+    record
+        .target_uri()
+        .is_some_and(|uri| uri.contains("/robots.txt"))
+}
+
+fn date_of(record: &WarcRecord) -> Option<Timestamp> {
+    let text = record.field("warc-date")?;
+    match text.parse() {
+        Ok(timestamp) => Some(timestamp),
+        // WARC 1.1 also allows coarser dates, such as a day without a time.
+        Err(_) => Date::parse(text).map(|date| date.timestamp()),
+    }
+}
+
+/// The record's response, unless too much of its file is missing to know the site's rules.
+fn usable_response<'a>(record: &WarcRecord<'a>) -> Result<HttpResponse<'a>, SkipReason> {
+    let mut response = record.http_response(DECODED_LIMIT)?;
+    let has_file = (200..300).contains(&response.status);
+    if has_file && (record.is_partial() || response.is_body_short) {
+        if response.body.len() < MIN_USABLE_BYTES {
+            return Err(SkipReason::CutShort);
+        }
+        drop_unfinished_line(&mut response.body);
+    }
+    Ok(response)
+}
+
+/// Half of a rule matches more URLs than the whole rule does, so it must not be obeyed.
+fn drop_unfinished_line(body: &mut Cow<[u8]>) {
+    // The parser cuts a longer body at a line end itself, and reports that in its verdicts.
+    if body.len() > MAX_FILE_BYTES {
+        return;
+    }
+    let last_line_end = memchr::memrchr2(b'\n', b'\r', body).unwrap_or(0);
+    body.to_mut().truncate(last_line_end);
 }

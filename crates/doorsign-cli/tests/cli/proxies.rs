@@ -1,5 +1,8 @@
 //! A failure on our side is never recorded as the site's answer.
 
+use std::net::TcpListener;
+use std::time::Duration;
+
 use doorsign_testkit::{Reply, Server};
 
 use crate::run::Folder;
@@ -10,7 +13,11 @@ fn site() -> Server {
     Server::files(&[("/robots.txt", ROBOTS), ("/", "<title>Doors</title>")])
 }
 
-/// Each way in which a proxy turns a request down.
+fn slow_site() -> Server {
+    Server::start(|_| Reply::ok(ROBOTS).after(Duration::from_millis(300)))
+}
+
+/// A proxy for each way in which one can refuse a request.
 fn refusing_proxies() -> Vec<Server> {
     let refusals = [
         Reply::status(407),
@@ -31,18 +38,20 @@ fn refusing_proxies() -> Vec<Server> {
 fn a_proxy_that_refuses_us_opens_no_site_and_leaves_no_record() {
     let site = site();
     for proxy in refusing_proxies() {
-        let through = format!("ALL_PROXY={}", proxy.url(""));
-        for origin in [site.url(""), site.url("").replace("http:", "https:")] {
+        let environment = format!("ALL_PROXY={}", proxy.url(""));
+        let http_origin = site.url("");
+        let https_origin = http_origin.replace("http:", "https:");
+        for origin in [http_origin, https_origin] {
             let folder = Folder::with(&[("urls.txt", &format!("{origin}/a\n"))]);
             let check = folder
-                .run(&format!("{through} check {origin}/a -f json"))
+                .run(&format!("{environment} check {origin}/a -f json"))
                 .exits(2)
                 .tells("proxy");
             assert_eq!(check.fields("allowed reason"), ["false unreachable"]);
 
             folder
                 .run(&format!(
-                    "{through} fetch urls.txt -o r.warc --allow-private"
+                    "{environment} fetch urls.txt -o r.warc --allow-private"
                 ))
                 .exits(2)
                 .tells("1 not asked");
@@ -67,14 +76,11 @@ fn a_403_that_a_proxy_forwards_is_the_sites_own() {
 #[test]
 fn a_proxy_that_is_down_does_not_make_the_site_unreachable() {
     let site = site();
-    let closed_port = std::net::TcpListener::bind("127.0.0.1:0")
-        .unwrap()
-        .local_addr()
-        .unwrap();
-    let folder = Folder::with(&[(
-        "urls.txt",
-        &format!("{}\n{}\n", site.url("/a"), site.url("/staff/a")),
-    )]);
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let closed_port = listener.local_addr().unwrap();
+    drop(listener);
+    let urls = format!("{}\n{}\n", site.url("/a"), site.url("/staff/a"));
+    let folder = Folder::with(&[("urls.txt", &urls)]);
     let fetch = "fetch urls.txt -o r.warc --allow-private";
     folder
         .run(&format!("HTTP_PROXY=http://{closed_port} {fetch}"))
@@ -94,9 +100,12 @@ fn a_crawl_through_a_refusing_proxy_keeps_what_is_stored() {
     let folder = Folder::with(&[]);
     let crawl = format!("crawl {} --db site.db --delay 0 -f json", site.url("/"));
     folder.run(&crawl).exits(0);
-    let proxy = Server::start(|seen| match seen.path.ends_with("/robots.txt") {
-        true => Reply::ok(ROBOTS),
-        false => Reply::status(407),
+    let proxy = Server::start(|request| {
+        if request.path.ends_with("/robots.txt") {
+            Reply::ok(ROBOTS)
+        } else {
+            Reply::status(407)
+        }
     });
     let refused = folder
         .run(&format!("HTTP_PROXY={} {crawl}", proxy.url("")))
@@ -109,8 +118,7 @@ fn a_crawl_through_a_refusing_proxy_keeps_what_is_stored() {
 
 #[test]
 fn running_out_of_file_handles_blames_no_site() {
-    let slow = || Server::start(|_| Reply::ok(ROBOTS).after(std::time::Duration::from_millis(300)));
-    let sites: Vec<Server> = (0..40).map(|_| slow()).collect();
+    let sites: Vec<Server> = (0..40).map(|_| slow_site()).collect();
     let urls: Vec<String> = sites.iter().map(|site| site.url("/a")).collect();
     let folder = Folder::with(&[("urls.txt", &urls.join("\n"))]);
     let fetch = "fetch urls.txt -o r.warc --allow-private --per-address 40";
