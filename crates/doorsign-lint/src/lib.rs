@@ -1,34 +1,41 @@
-//! Judges signs: findings and fixes, proofs of what a change changes, and files written from a policy. No I/O.
-//!
-//! ```
-//! use doorsign_lint::{Options, lint_robots};
-//!
-//! let body = b"User-agent: *\nCrawl-delay: 5\n\nUser-agent: BadBot\nDisallow: /\n";
-//! let findings = lint_robots(body, &Options::default());
-//! assert!(findings.iter().any(|finding| finding.code == "merged-groups"));
-//! ```
+#![doc = include_str!("../README.md")]
 
-mod admission;
 mod audience;
+mod bots;
 mod diff;
-mod file;
 mod finding;
 mod fix;
+mod lines;
+mod linted_file;
 mod lints;
 mod names;
+mod path_search;
 mod proof;
 mod registry;
+mod run;
 mod served;
 mod sitemap;
 mod suppression;
+pub mod tester;
 mod write;
 
-pub use admission::{Admission, admissions};
-pub use diff::{Change, Decision, Diff, Difference, diff, named_robots, robots_to_compare};
-pub use finding::{Finding, Fix, Place, Safety, Severity};
+pub use bots::{
+    Admission, PurposeAdmissions, RobotRow, admissions, admissions_by_purpose, find_robots,
+};
+pub use diff::{
+    Change, ChangeKind, ChangedValue, Decision, Diff, DiffRow, Difference, FileVersion, NotAUrl,
+    RobotChange, UrlChange, UrlComparison, diff, named_robots, robots_to_compare,
+};
+pub use finding::{
+    Finding, FindingRow, Fix, Place, RelatedPlace, Safety, Severity, SeverityCounts,
+};
 pub use fix::{Applied, FixError, Fixed, apply, fix};
-pub use names::robot_meant_by;
-pub use registry::{Lint, Options, all_lints, lint_robots, manual};
-pub use served::lint_served;
+pub use names::{list_names, robot_meant_by};
+pub use registry::{Lint, Options, UnknownLint, all_lints, manual};
+pub use run::{FileKind, lint_robots};
+pub use served::{Served, lint_served};
 pub use sitemap::{SitemapContext, SitemapLinter, is_sitemap, lint_sitemap};
-pub use write::{Author, GroupPolicy, Policy, Written, generate, merge, update_block};
+pub use write::{
+    Author, GenerateError, GroupPolicy, MergeError, Policy, PolicySyntaxError, UpdateError,
+    Written, generate, merge, update_block,
+};

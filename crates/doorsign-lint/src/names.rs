@@ -1,7 +1,13 @@
-//! Robots' names within User-agent values.
+//! Robots' names, as User-agent lines write them.
+
+use std::collections::HashSet;
 
 use doorsign::agent::Catalogue;
 
+/// A list of names for people shows this many, and counts the rest.
+const MAX_LISTED_NAMES: usize = 8;
+
+/// Typos are looked for against these names only, because many real robots differ from each other by one letter.
 const WELL_KNOWN: [&str; 22] = [
     "Googlebot",
     "Googlebot-Image",
@@ -27,58 +33,107 @@ const WELL_KNOWN: [&str; 22] = [
     "facebookexternalhit",
 ];
 
-/// The well-known robot from whose name this one is a single slip away, unless it is a known name itself.
+/// The well-known robot whose name is one typo away from this one. A name in the catalogue is never taken for a typo.
 ///
 /// ```
 /// assert_eq!(doorsign_lint::robot_meant_by("Googelbot"), Some("Googlebot"));
 /// ```
 pub fn robot_meant_by(name: &str) -> Option<&'static str> {
     let name = name.to_ascii_lowercase();
-    let is_near = |known: &&str| {
-        name.len().abs_diff(known.len()) <= 1
-            && name.as_bytes().first() == Some(&known.as_bytes()[0].to_ascii_lowercase())
-            && strsim::osa_distance(&name, &known.to_ascii_lowercase()) == 1
-    };
-    WELL_KNOWN
+    let meant = WELL_KNOWN
         .into_iter()
-        .find(is_near)
-        .filter(|_| Catalogue::builtin().find(&name).is_none())
+        .find(|known| is_typo_of(&name, known))?;
+    if Catalogue::builtin().find(&name).is_some() {
+        return None;
+    }
+    Some(meant)
 }
 
-/// The name that a part of a User-agent value means: `Slurp` for `Slurp/2.0`.
-pub(crate) fn meant(part: &str) -> &str {
-    let name = part
-        .split(['/', '('])
-        .next()
-        .unwrap_or(part)
-        .trim_end_matches(['*', ' ', '\t']);
-    if name.is_empty() { part } else { name }
+/// Whether a lower-case name is one edit away from a known one. Another first letter suggests another robot.
+fn is_typo_of(name: &str, known: &str) -> bool {
+    let first_letter = known.as_bytes()[0].to_ascii_lowercase();
+    name.len().abs_diff(known.len()) <= 1
+        && name.as_bytes().first() == Some(&first_letter)
+        && strsim::osa_distance(name, &known.to_ascii_lowercase()) == 1
 }
 
-pub(crate) fn is_name_character(c: char) -> bool {
-    c.is_ascii_alphanumeric() || matches!(c, '_' | '-')
+/// Joins names with commas, and only counts those after the first eight.
+///
+/// ```
+/// let names = ["a", "b", "c", "d", "e", "f", "g", "h", "i", "j"];
+/// assert_eq!(doorsign_lint::list_names(names), "a, b, c, d, e, f, g, h and 2 more");
+/// ```
+pub fn list_names<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    let mut names = names.into_iter();
+    let listed: Vec<&str> = names.by_ref().take(MAX_LISTED_NAMES).collect();
+    let listed = listed.join(", ");
+    match names.count() {
+        0 => listed,
+        others => format!("{listed} and {others} more"),
+    }
 }
 
-/// Whether a name can be written on a User-agent line as it is.
-pub(crate) fn is_plain(name: &str) -> bool {
+/// The robot's name without a version, a comment or a trailing star: `Slurp` for `Slurp/2.0`.
+pub(crate) fn product_token(agent: &str) -> &str {
+    let end = agent.find(['/', '(']).unwrap_or(agent.len());
+    let token = agent[..end].trim_end_matches(['*', ' ', '\t']);
+    if token.is_empty() { agent } else { token }
+}
+
+fn is_token_character(character: char) -> bool {
+    character.is_ascii_alphanumeric() || matches!(character, '_' | '-')
+}
+
+/// Whether a name can be written on a User-agent line without starting a comment, a list or another line.
+pub(crate) fn is_safe_to_write(name: &str) -> bool {
     name.chars()
-        .all(|c| is_name_character(c) || matches!(c, ' ' | '.'))
+        .all(|character| is_token_character(character) || matches!(character, ' ' | '.'))
 }
 
-/// What is left of a value when Google has cut it.
-pub(crate) fn as_google_cuts(value: &str) -> &str {
-    &value[..value
-        .find(|c: char| !is_name_character(c) || c.is_ascii_digit())
-        .unwrap_or(value.len())]
+/// The part of a User-agent value that Google reads: the letters, `_` and `-` at its start.
+pub(crate) fn name_read_by_google(value: &str) -> &str {
+    let end = value.find(|character| !is_token_character(character) || character.is_ascii_digit());
+    &value[..end.unwrap_or(value.len())]
 }
 
-/// Every name that a part addresses in `standard` or `google`: `Sogou web spider` also addresses `Sogou`.
-pub(crate) fn addressed(part: &str) -> impl Iterator<Item = &str> {
-    let shorter = part
-        .char_indices()
-        .filter(|&(_, c)| !is_name_character(c))
-        .map(|(end, _)| &part[..end]);
-    shorter
-        .chain([part, as_google_cuts(part)])
+/// Every name that `agent` addresses in the `standard` or the `google` dialect.
+///
+/// `Sogou web spider` also addresses robots called `Sogou` and `Sogou web`.
+pub(crate) fn addressed_by(agent: &str) -> impl Iterator<Item = &str> {
+    let prefixes = agent
+        .match_indices(|character| !is_token_character(character))
+        .map(|(end, _)| &agent[..end]);
+    prefixes
+        .chain([agent, name_read_by_google(agent)])
         .filter(|name| !name.is_empty() && !name.contains(['/', '(']))
+}
+
+/// Names in the order in which they were first added. Names that differ only in case count as one.
+#[derive(Default)]
+pub(crate) struct NameList {
+    names: Vec<String>,
+    lower_case: HashSet<String>,
+}
+
+impl NameList {
+    /// Returns whether the name was new.
+    pub fn add(&mut self, name: &str) -> bool {
+        let is_new = self.lower_case.insert(name.to_ascii_lowercase());
+        if is_new {
+            self.names.push(name.to_owned());
+        }
+        is_new
+    }
+
+    pub fn contains(&self, name: &str) -> bool {
+        self.lower_case.contains(&name.to_ascii_lowercase())
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        self.names.iter().map(String::as_str)
+    }
+
+    pub fn into_names(self) -> Vec<String> {
+        self.names
+    }
 }

@@ -1,22 +1,18 @@
-//! What a lint is, how all are run, and the manual that is made from them.
+//! What a lint is, how one is found or turned off, and the manual that is made from them all.
 
-use doorsign::RobotsTxt;
+use crate::{Severity, lints, served, sitemap};
 
-use crate::file::{File, Report};
-use crate::suppression::Suppressions;
-use crate::{Finding, Severity, lints, served, sitemap};
-
-/// A lint and its page of the manual.
+/// A lint and its section of the manual.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Lint {
     /// Its name in reports and in `--ignore`.
     pub code: &'static str,
-    /// Its usual severity. A harmless case may be a note instead.
+    /// Its usual severity. A single finding may have another.
     pub severity: Severity,
     /// What it finds, and why that matters.
     pub explanation: &'static str,
-    /// What to do.
+    /// How to fix what it finds.
     pub remedy: &'static str,
 }
 
@@ -36,10 +32,21 @@ impl Lint {
         }
     }
 
+    /// The lint with this code, in any case.
+    pub fn find(code: &str) -> Result<&'static Self, UnknownLint> {
+        match all_lints().find(|lint| lint.code.eq_ignore_ascii_case(code)) {
+            Some(lint) => Ok(lint),
+            None => Err(UnknownLint {
+                code: code.to_owned(),
+                similar_code: similar_code(code),
+            }),
+        }
+    }
+
     /// Its section of the manual, in Markdown.
     pub fn page(&self) -> String {
         format!(
-            "### `{}` ({})\n\n{}\n\nMend: {}.\n",
+            "### `{}` ({})\n\n{}\n\nHow to fix it: {}.\n",
             self.code,
             self.severity.name(),
             self.explanation,
@@ -48,93 +55,88 @@ impl Lint {
     }
 }
 
-/// Which lints to run.
+/// No lint has the code that was given.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("no lint is called {code:?}; {}", self.advice())]
+#[non_exhaustive]
+pub struct UnknownLint {
+    /// The code that was given.
+    pub code: String,
+    /// The code that was probably meant.
+    pub similar_code: Option<&'static str>,
+}
+
+impl UnknownLint {
+    fn advice(&self) -> String {
+        match self.similar_code {
+            Some(code) => format!("did you mean {code}?"),
+            None => "`lint --explain all` and `audit --explain all` list the codes".to_owned(),
+        }
+    }
+}
+
+/// The closest code, if fewer than half of its characters differ.
+fn similar_code(code: &str) -> Option<&'static str> {
+    let closest = all_lints().min_by_key(|lint| strsim::levenshtein(lint.code, code))?;
+    let distance = strsim::levenshtein(closest.code, code);
+    (2 * distance < closest.code.len()).then_some(closest.code)
+}
+
+/// Which lints to run. By default, all of them run.
+///
+/// ```
+/// use doorsign_lint::{Options, lint_robots};
+///
+/// let options = Options::default().with_ignored("missing-slash")?;
+/// assert!(lint_robots(b"User-agent: *\nDisallow: tmp/", &options).is_empty());
+/// # Ok::<(), doorsign_lint::UnknownLint>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub(crate) ignored: Vec<&'static str>,
 }
 
 impl Options {
-    /// All lints but these. Fails on a code that names none.
-    pub fn ignoring(codes: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self, String> {
-        let ignored = codes
-            .into_iter()
-            .map(|code| Self::find(code.as_ref()).map(|lint| lint.code));
-        Ok(Self {
-            ignored: ignored.collect::<Result<_, _>>()?,
-        })
+    /// Runs all lints except those with these codes.
+    pub fn ignoring(codes: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self, UnknownLint> {
+        let mut options = Self::default();
+        for code in codes {
+            options = options.with_ignored(code.as_ref())?;
+        }
+        Ok(options)
     }
 
-    /// The lint with this code.
-    pub fn find(code: &str) -> Result<&'static Lint, String> {
-        all_lints().find(|lint| lint.code.eq_ignore_ascii_case(code)).ok_or_else(|| {
-            let distance = |lint: &&Lint| strsim::levenshtein(lint.code, code);
-            match all_lints().min_by_key(distance).filter(|lint| 2 * distance(lint) < lint.code.len()) {
-                Some(nearest) => format!("no lint is called {code:?}; the nearest is {}", nearest.code),
-                None => format!(
-                    "no lint is called {code:?}; `lint --explain all` and `audit --explain all` list the codes"
-                ),
-            }
-        })
+    /// Turns off one more lint.
+    pub fn with_ignored(mut self, code: &str) -> Result<Self, UnknownLint> {
+        self.ignored.push(Lint::find(code)?.code);
+        Ok(self)
+    }
+
+    pub(crate) fn is_enabled(&self, lint: &Lint) -> bool {
+        !self.ignored.contains(&lint.code)
     }
 }
 
-/// Every lint, for robots.txt and then for sitemaps.
+/// Every lint: first those for robots.txt, and then those for sitemaps.
 pub fn all_lints() -> impl Iterator<Item = &'static Lint> {
     robots_lints().chain(sitemap::lints())
 }
 
 fn robots_lints() -> impl Iterator<Item = &'static Lint> {
-    lints::ALL
-        .iter()
-        .map(|(lint, _)| *lint)
-        .chain([&served::LINT])
+    let content_lints = lints::ALL.iter().map(|check| check.lint);
+    content_lints.chain([&served::LINT])
 }
 
-/// docs/lints.md.
+/// The manual of all lints, in Markdown. It is the content of docs/lints.md.
 pub fn manual() -> String {
-    let pages = |lints: &mut dyn Iterator<Item = &Lint>| {
-        lints.map(Lint::page).collect::<Vec<_>>().join("\n")
-    };
     format!(
         "# Lints\n\n`doorsign lint --explain all` prints this page.\n\n## robots.txt\n\n{}\n## Sitemaps\n\n{}",
-        pages(&mut robots_lints()),
-        pages(&mut sitemap::lints()),
+        pages(robots_lints()),
+        pages(sitemap::lints()),
     )
 }
 
-/// The findings on a robots.txt, in order of position.
-pub fn lint_robots(body: &[u8], options: &Options) -> Vec<Finding> {
-    let document = RobotsTxt::parse(body);
-    let (file, mut findings) = (File::new(&document), Vec::new());
-    // In a page of HTML, every line would be a finding.
-    let count = if lints::not_robots_txt::has_no_rules_to_judge(&file) {
-        1
-    } else {
-        lints::ALL.len()
-    };
-    for (lint, check) in lints::ALL[..count]
-        .iter()
-        .filter(|(lint, _)| !options.ignored.contains(&lint.code))
-    {
-        let mut report = Report {
-            file: &file,
-            lint,
-            findings: Vec::new(),
-            dropped: 0,
-        };
-        check(&file, &mut report);
-        if let (Some(last), 1..) = (report.findings.last_mut(), report.dropped) {
-            last.message += &format!(
-                " ({} more are past the limit of findings for one lint)",
-                report.dropped
-            );
-        }
-        findings.append(&mut report.findings);
-    }
-    let suppressions = Suppressions::read(file.text);
-    findings.retain(|finding| !suppressions.covers(finding));
-    findings.sort_by_key(|finding| (finding.place, finding.code));
-    findings.dedup_by_key(|finding| (finding.place, finding.code));
-    findings
+fn pages(lints: impl Iterator<Item = &'static Lint>) -> String {
+    let pages: Vec<String> = lints.map(Lint::page).collect();
+    pages.join("\n")
 }

@@ -1,48 +1,64 @@
 //! Comments that turn lints off: `doorsign: ignore CODE...` and `doorsign: ignore-file CODE...`.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use crate::Finding;
 
-/// Each code with its line, or `None` for the whole file.
-pub(crate) struct Suppressions(HashSet<(String, Option<u32>)>);
+const MARKER: &str = "doorsign:";
+
+/// The codes that a file's comments turn off.
+#[derive(Default)]
+pub(crate) struct Suppressions {
+    in_whole_file: HashSet<String>,
+    by_line: HashMap<u32, HashSet<String>>,
+}
 
 impl Suppressions {
-    /// A comment after a record covers its line, and one on a line of its own the next record.
+    /// A comment after a record covers that line. A comment on a line of its own covers the next line with content.
     pub fn read(text: &[u8]) -> Self {
-        let (mut found, mut waiting) = (HashSet::new(), Vec::new());
-        if memchr::memmem::find(text, b"doorsign:").is_none() {
-            return Self(found);
+        let mut suppressions = Self::default();
+        if memchr::memmem::find(text, MARKER.as_bytes()).is_none() {
+            return suppressions;
         }
         let text = String::from_utf8_lossy(text).replace("\r\n", "\n");
+        let mut pending_codes = HashSet::new();
         for (line, number) in text.split(['\n', '\r']).zip(1..) {
-            let (content, comment) = line
-                .split_once('#')
-                .or_else(|| line.split_once("<!--"))
-                .unwrap_or((line, ""));
-            let order = comment
-                .split_once("doorsign:")
-                .map_or("", |(_, order)| order);
-            let mut words = order
-                .split([' ', '\t', ','])
-                .filter(|word| !word.is_empty())
-                .map(str::to_owned);
-            match words.next().as_deref() {
-                Some("ignore") => waiting.extend(words),
-                Some("ignore-file") => found.extend(words.map(|code| (code, None))),
+            let (content, comment) = split_off_comment(line);
+            let mut words = words_after_marker(comment);
+            match words.next() {
+                Some("ignore") => pending_codes.extend(words.map(str::to_owned)),
+                Some("ignore-file") => suppressions.in_whole_file.extend(words.map(str::to_owned)),
                 _ => {}
             }
-            if !content.trim_matches([' ', '\t', '\u{FEFF}']).is_empty() {
-                found.extend(waiting.drain(..).map(|code| (code, Some(number))));
+            let has_content = !content.trim_matches([' ', '\t', '\u{FEFF}']).is_empty();
+            if has_content && !pending_codes.is_empty() {
+                suppressions
+                    .by_line
+                    .insert(number, std::mem::take(&mut pending_codes));
             }
         }
-        Self(found)
+        suppressions
     }
 
     pub fn covers(&self, finding: &Finding) -> bool {
-        !self.0.is_empty()
-            && [None, Some(finding.place.line)]
-                .into_iter()
-                .any(|line| self.0.contains(&(finding.code.to_owned(), line)))
+        if self.in_whole_file.contains(finding.code) {
+            return true;
+        }
+        let on_its_line = self.by_line.get(&finding.place.line);
+        on_its_line.is_some_and(|codes| codes.contains(finding.code))
     }
+}
+
+/// Splits a line of robots.txt or of XML where its comment starts.
+fn split_off_comment(line: &str) -> (&str, &str) {
+    line.split_once('#')
+        .or_else(|| line.split_once("<!--"))
+        .unwrap_or((line, ""))
+}
+
+fn words_after_marker(comment: &str) -> impl Iterator<Item = &str> {
+    let (_, instruction) = comment.split_once(MARKER).unwrap_or_default();
+    instruction
+        .split([' ', '\t', ','])
+        .filter(|word| !word.is_empty())
 }

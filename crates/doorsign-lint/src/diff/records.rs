@@ -2,77 +2,96 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use doorsign::RobotsTxt;
 use doorsign::robots::Key;
+use doorsign::{RobotsTxt, Rules};
 
 use super::Change;
 
-/// The records that belong to the whole file, each as a line.
-pub(super) fn file_records(file: &RobotsTxt) -> Vec<String> {
-    let mut lines = Vec::new();
-    for record in file.records() {
-        let belongs_to_file = matches!(
-            record.key(),
-            Key::Sitemap | Key::License | Key::Visit | Key::CleanParam
-        );
-        if belongs_to_file && !record.value_bytes().is_empty() {
-            lines.push(format!("{}: {}", record.key().name(), record.value()));
-        }
-    }
-    if let Some(host) = file.host() {
-        lines.push(format!("Host: {host}"));
-    }
-    lines
+/// Compares the records that belong to the whole file.
+pub(super) fn file_record_changes(old: &RobotsTxt, new: &RobotsTxt) -> Vec<Change> {
+    RecordValues::of_file(old).changes_to(&RecordValues::of_file(new))
 }
 
-/// The values of one key that only one of the files has.
+/// Compares the records that apply to one robot.
+pub(super) fn group_record_changes(old: &Rules, new: &Rules) -> Vec<Change> {
+    RecordValues::of_robot(old).changes_to(&RecordValues::of_robot(new))
+}
+
+/// The distinct values of each key. The order of records has no meaning, so it is not kept.
 #[derive(Default)]
-struct ChangedValues {
-    removed: Vec<String>,
-    added: Vec<String>,
-}
+struct RecordValues(BTreeMap<String, BTreeSet<String>>);
 
-/// Compares lines of the form `Key: value`. If a key lost one value and gained one, that is a single change.
-pub(super) fn record_changes(old: &[String], new: &[String]) -> Vec<Change> {
-    let old = keys_and_values(old);
-    let new = keys_and_values(new);
-    let mut by_key = BTreeMap::<&str, ChangedValues>::new();
-    for &(key, value) in old.difference(&new) {
-        by_key
-            .entry(key)
-            .or_default()
-            .removed
-            .push(value.to_owned());
-    }
-    for &(key, value) in new.difference(&old) {
-        by_key.entry(key).or_default().added.push(value.to_owned());
-    }
-    let mut changes = Vec::new();
-    for (
-        key,
-        ChangedValues {
-            mut removed,
-            mut added,
-        },
-    ) in by_key
-    {
-        let change = |old, new| Change::Record {
-            key: key.to_owned(),
-            old,
-            new,
-        };
-        if removed.len() == 1 && added.len() == 1 {
-            changes.push(change(removed.pop(), added.pop()));
+impl RecordValues {
+    fn of_file(file: &RobotsTxt) -> Self {
+        let mut values = Self::default();
+        for record in file.records() {
+            let belongs_to_file = matches!(
+                record.key(),
+                Key::Sitemap | Key::License | Key::Visit | Key::CleanParam
+            );
+            if belongs_to_file && !record.value_bytes().is_empty() {
+                values.add(record.key().name(), &record.value());
+            }
         }
-        changes.extend(removed.into_iter().map(|value| change(Some(value), None)));
-        changes.extend(added.into_iter().map(|value| change(None, Some(value))));
+        // Only the first valid Host counts.
+        if let Some(host) = file.host() {
+            values.add(Key::Host.name(), &host);
+        }
+        values
     }
-    changes
+
+    fn of_robot(rules: &Rules) -> Self {
+        let mut values = Self::default();
+        // These lines have one spelling for each meaning, so that `1.0` and `1` are the same delay.
+        for line in rules.records().lines() {
+            if let Some((key, value)) = line.split_once(": ") {
+                values.add(key, value);
+            }
+        }
+        values
+    }
+
+    fn add(&mut self, key: &str, value: &str) {
+        self.0
+            .entry(key.to_owned())
+            .or_default()
+            .insert(value.to_owned());
+    }
+
+    /// The values of `key` that `other` does not have.
+    fn missing_from(&self, other: &Self, key: &str) -> Vec<String> {
+        let no_values = BTreeSet::new();
+        let own_values = self.0.get(key).unwrap_or(&no_values);
+        let other_values = other.0.get(key).unwrap_or(&no_values);
+        own_values.difference(other_values).cloned().collect()
+    }
+
+    fn changes_to(&self, new: &Self) -> Vec<Change> {
+        let keys: BTreeSet<&String> = self.0.keys().chain(new.0.keys()).collect();
+        let mut changes = Vec::new();
+        for key in keys {
+            let mut removed = self.missing_from(new, key);
+            let mut added = new.missing_from(self, key);
+            // If a key lost one value and gained one, the user thinks of that as a single change.
+            if removed.len() == 1 && added.len() == 1 {
+                changes.push(record_change(key, removed.pop(), added.pop()));
+                continue;
+            }
+            for value in removed {
+                changes.push(record_change(key, Some(value), None));
+            }
+            for value in added {
+                changes.push(record_change(key, None, Some(value)));
+            }
+        }
+        changes
+    }
 }
 
-fn keys_and_values(lines: &[String]) -> BTreeSet<(&str, &str)> {
-    lines
-        .iter()
-        .filter_map(|line| line.split_once(": "))
-        .collect()
+fn record_change(key: &str, old: Option<String>, new: Option<String>) -> Change {
+    Change::Record {
+        key: key.to_owned(),
+        old,
+        new,
+    }
 }

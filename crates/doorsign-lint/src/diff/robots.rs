@@ -1,62 +1,37 @@
-//! Which robots a file speaks to.
-
-use std::collections::HashSet;
+//! Chooses the robots for which two files are compared.
 
 use doorsign::agent::Catalogue;
 use doorsign::{Agent, Dialect, GroupKind, RobotsTxt, Rules};
 
-use crate::names;
-
-/// Names in the order in which they were first added, each once whatever its case.
-#[derive(Default)]
-struct NameList {
-    names: Vec<String>,
-    lower_case: HashSet<String>,
-}
-
-impl NameList {
-    fn add(&mut self, name: &str) {
-        if self.lower_case.insert(name.to_ascii_lowercase()) {
-            self.names.push(name.to_owned());
-        }
-    }
-
-    fn contains(&self, name: &str) -> bool {
-        self.lower_case.contains(&name.to_ascii_lowercase())
-    }
-}
+use crate::names::{self, NameList};
 
 /// `*`, Googlebot, and every robot that one of the files names.
 pub fn named_robots(files: &[&RobotsTxt]) -> Vec<String> {
-    named(files).names
+    named_robot_list(files).into_names()
 }
 
-fn named(files: &[&RobotsTxt]) -> NameList {
+fn named_robot_list(files: &[&RobotsTxt]) -> NameList {
     let mut list = NameList::default();
     list.add("*");
+    // Googlebot stands for the `google` dialect, which can read the rules for `*` differently.
     list.add("Googlebot");
     for file in files {
-        for part in file.records().flat_map(|record| record.agents()) {
-            list.add(names::meant(&part));
+        for agent in file.records().flat_map(|record| record.agents()) {
+            list.add(names::product_token(&agent));
         }
     }
     list
 }
 
-/// Every name that has a group in one of the files, in `standard` or in `google`.
-pub(crate) fn addressed_names(files: &[&RobotsTxt]) -> Vec<String> {
-    addressed(files).names
-}
-
-fn addressed(files: &[&RobotsTxt]) -> NameList {
+/// Every name that has a group in one of the files, in the `standard` or the `google` dialect.
+pub(crate) fn addressed_names(files: &[&RobotsTxt]) -> NameList {
     let mut list = NameList::default();
     for file in files {
-        let as_google_reads_it = RobotsTxt::parse_as(file.body(), Dialect::Google);
-        for record in file.records().chain(as_google_reads_it.records()) {
-            for part in record.agents() {
-                for name in names::addressed(&part) {
-                    list.add(name);
-                }
+        let googles_file = RobotsTxt::parse_as(file.body(), Dialect::Google);
+        let records = file.records().chain(googles_file.records());
+        for agent in records.flat_map(|record| record.agents()) {
+            for name in names::addressed_by(&agent) {
+                list.add(name);
             }
         }
     }
@@ -65,43 +40,47 @@ fn addressed(files: &[&RobotsTxt]) -> NameList {
 
 /// The robots for which two files should be compared when the user names none.
 ///
-/// These are the [`named_robots`] and the known robots that obey a named group, as Applebot obeys Googlebot's. All
-/// others obey `*`. Google's robots among those are added if Google reads the rules for `*` in its own way and
-/// Googlebot cannot stand for them.
+/// These are the [`named_robots`], and the known robots that obey a named group, as Applebot obeys Googlebot's. All
+/// others obey `*`. Google's robots among those are added if Google reads the rules for `*` in its own way, and
+/// Googlebot cannot stand for them because it has a group of its own.
 ///
 /// ```
 /// let file = doorsign::RobotsTxt::parse("User-agent: Googlebot\nDisallow: /");
 /// assert!(doorsign_lint::robots_to_compare(&file, &file).contains(&"Applebot".to_owned()));
 /// ```
 pub fn robots_to_compare(old: &RobotsTxt, new: &RobotsTxt) -> Vec<String> {
-    let files = [old, new];
-    let mut list = named(&files);
-    let addressed = addressed(&files);
-    let googlebot = Agent::new("Googlebot");
-    let googlebot_has_group = files
-        .iter()
-        .any(|file| file.rules(&googlebot).group() == GroupKind::Named);
-    let needs_googles_robots =
-        googlebot_has_group && !files.into_iter().all(is_default_group_read_alike);
+    let mut list = named_robot_list(&[old, new]);
+    let addressed = addressed_names(&[old, new]);
+    let googlebot_has_group = has_googlebot_group(old) || has_googlebot_group(new);
+    let needs_other_google_robots = googlebot_has_group
+        && (google_reads_default_differently(old) || google_reads_default_differently(new));
+
     for robot in Catalogue::builtin().robots() {
         let obeys_named_group = addressed.contains(&robot.name)
             || robot.fallback.iter().any(|name| addressed.contains(name));
         let reads_default_as_google = robot.dialect == Dialect::Google && !robot.ignores_default;
-        if obeys_named_group || needs_googles_robots && reads_default_as_google {
+        if obeys_named_group || (needs_other_google_robots && reads_default_as_google) {
             list.add(&robot.name);
         }
     }
-    list.names
+    list.into_names()
 }
 
-fn is_default_group_read_alike(file: &RobotsTxt) -> bool {
-    let patterns = |rules: Rules| -> Vec<(bool, Vec<u8>)> {
-        rules
-            .iter()
-            .map(|rule| (rule.allows(), rule.pattern().text().to_vec()))
-            .collect()
-    };
+pub(crate) fn has_googlebot_group(file: &RobotsTxt) -> bool {
+    file.rules(&Agent::new("Googlebot")).group() == GroupKind::Named
+}
+
+fn google_reads_default_differently(file: &RobotsTxt) -> bool {
     let standard = file.rules(&Agent::unnamed());
     let google = file.rules(&Agent::unnamed().with_dialect(Dialect::Google));
-    patterns(standard) == patterns(google)
+    !have_same_patterns(&standard, &google)
+}
+
+fn have_same_patterns(first: &Rules, second: &Rules) -> bool {
+    if first.iter().len() != second.iter().len() {
+        return false;
+    }
+    first.iter().zip(second.iter()).all(|(first, second)| {
+        first.allows() == second.allows() && first.pattern().text() == second.pattern().text()
+    })
 }

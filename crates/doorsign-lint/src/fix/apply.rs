@@ -1,4 +1,4 @@
-//! The only code that edits a file. It proves the safe fixes before it returns a result.
+//! Applies fixes. No other code can edit a file, so every safe fix goes through the proof here.
 
 use std::collections::BTreeMap;
 
@@ -33,7 +33,7 @@ pub enum FixError {
     NotNeutral,
     /// The proof ran out of its budget.
     #[error(
-        "the file is too intricate to prove that the fix keeps every verdict; make the change by hand"
+        "the file is too complex to prove that the fix keeps every verdict; make the change by hand"
     )]
     Undecided,
 }
@@ -128,6 +128,7 @@ impl<'a> EditSet<'a> {
 
     fn applied_to(&self, text: &[u8]) -> Vec<u8> {
         let mut edited = Vec::with_capacity(text.len());
+        // Everything before this offset of `text` has been copied or replaced.
         let mut copied = 0;
         for edit in self.0.values() {
             if edit.span.start > copied {

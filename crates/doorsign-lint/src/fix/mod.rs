@@ -20,7 +20,7 @@ pub struct Fixed {
     pub body: Vec<u8>,
     /// How many fixes each lint made.
     pub counts: BTreeMap<&'static str, usize>,
-    /// How many fixes are still on offer, because they could not be proved or the limit of work was reached.
+    /// How many fixes are still on offer, because they could not be proved or the work limit was reached.
     pub left: usize,
 }
 
@@ -30,7 +30,9 @@ struct Offer {
     fix: Fix,
 }
 
-/// Makes the fixes up to the safety `most`, through [`apply`].
+/// Makes all the safe fixes through [`apply`], and the unsafe ones too if `riskiest` is [`Safety::Unsafe`].
+///
+/// One fix can overlap another or reveal a new finding, so the file is linted again after each round.
 ///
 /// ```
 /// use doorsign_lint::{Options, Safety, fix};
@@ -38,12 +40,13 @@ struct Offer {
 /// let fixed = fix(body, Safety::Safe, &Options::default());
 /// assert_eq!(fixed.body, b"User-agent: *\r\nDisallow: /a/ # ours\r\nDisallow: b/\r\n");
 /// ```
-pub fn fix(body: &[u8], most: Safety, options: &Options) -> Fixed {
-    let mut attempts_left = (MAX_BYTES_READ / body.len().max(1)).min(MAX_ATTEMPTS);
+pub fn fix(body: &[u8], riskiest: Safety, options: &Options) -> Fixed {
+    let affordable_attempts = MAX_BYTES_READ / body.len().max(1);
+    let mut attempts_left = affordable_attempts.min(MAX_ATTEMPTS);
     let mut body = body.to_vec();
     let mut counts = BTreeMap::new();
     loop {
-        let offers = offers(&body, most, options);
+        let offers = offers(&body, riskiest, options);
         let Some(round) = apply_some(&body, &offers, &mut attempts_left) else {
             return Fixed {
                 body,
@@ -58,10 +61,12 @@ pub fn fix(body: &[u8], most: Safety, options: &Options) -> Fixed {
     }
 }
 
-fn offers(body: &[u8], most: Safety, options: &Options) -> Vec<Offer> {
+fn offers(body: &[u8], riskiest: Safety, options: &Options) -> Vec<Offer> {
     let mut offers = Vec::new();
     for finding in lint_robots(body, options) {
-        if let Some(fix) = finding.fix.filter(|fix| fix.safety <= most) {
+        if let Some(fix) = finding.fix
+            && fix.safety <= riskiest
+        {
             offers.push(Offer {
                 code: finding.code,
                 fix,
@@ -74,6 +79,7 @@ fn offers(body: &[u8], most: Safety, options: &Options) -> Vec<Offer> {
 /// The result of one successful attempt.
 struct Round {
     body: Vec<u8>,
+    /// The lint's code for each fix that was made.
     codes: Vec<&'static str>,
 }
 

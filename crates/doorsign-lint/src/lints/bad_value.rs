@@ -4,73 +4,80 @@ use doorsign::records::{
 use doorsign::robots::{Key, Record};
 use doorsign::usage::UsageRecord;
 
-use crate::file::{File, Report};
-use crate::finding::shown;
+use crate::finding::shortened;
+use crate::linted_file::LintedFile;
+use crate::run::Findings;
 use crate::{Lint, Severity};
 
 pub(super) static LINT: Lint = Lint::new(
     "bad-value",
     Severity::Warning,
-    "The record's value does not fit its key, so robots skip the record or guess.",
+    "The value is not valid for its key, so robots skip the line or guess what it means.",
     "correct the value",
 );
 
-fn wanted(record: Record) -> Option<&'static str> {
-    let value = || record.value();
-    let is_url = || url::Url::parse(&value()).is_ok() && !value().contains(' ');
-    let (is_valid, wanted) = match record.key() {
-        Key::UserAgent => (!record.value_bytes().is_empty(), "a robot's name, or *"),
-        Key::CrawlDelay => (
-            value().parse::<f64>().is_ok() && parse_seconds(&value()).is_some(),
-            "a plain number of seconds, such as 2 or 0.5",
-        ),
-        Key::RequestRate => (
-            RequestRate::parse(&value()).is_some(),
-            "a rate such as 10/1m",
-        ),
-        Key::VisitTime => (
-            TimeWindow::parse(&value()).is_some(),
-            "hours in UTC, such as 0600-0845",
-        ),
-        Key::RevisitAfter => (parse_period(&value()).is_some(), "a period such as 7 days"),
-        Key::Host => (is_host(&value()), "a host name"),
-        Key::CleanParam => (
-            CleanParam::parse(&value()).is_some(),
-            "parameters and perhaps a path, such as ref&sid /shop/",
-        ),
-        Key::License => (is_url(), "an absolute URL"),
-        Key::Sitemap => (
-            is_url() || !value().is_empty() && !value().starts_with("http"),
-            "one URL",
-        ),
-        Key::ContentUsage => (
-            UsageRecord::parse(Key::ContentUsage, 0, &value()).well_formed,
-            "preferences such as train-ai=n, in lower case",
-        ),
-        Key::ContentSignal => (
-            UsageRecord::parse(Key::ContentSignal, 0, &value()).well_formed,
-            "signals such as search=yes, ai-train=no",
-        ),
-        _ => return None,
-    };
-    (!is_valid).then_some(wanted)
+pub(super) fn check(file: &LintedFile, findings: &mut Findings) {
+    for &record in &file.records {
+        let Some(expected) = expected_value(record.key()) else {
+            continue;
+        };
+        if is_valid(record) {
+            continue;
+        }
+        let message = format!(
+            "`{}` is not a valid value for {}",
+            shortened(record.value()),
+            record.key().name()
+        );
+        let finding = findings.add(record.span(), message);
+        finding.help = format!("write {expected}");
+    }
 }
 
-pub(super) fn check(file: &File, report: &mut Report) {
-    for (record, wanted) in file
-        .records
-        .iter()
-        .filter_map(|&record| Some((record, wanted(record)?)))
-    {
-        report
-            .add(
-                record.span(),
-                format!(
-                    "`{}` is not a valid {}",
-                    shown(record.value()),
-                    record.key().name()
-                ),
-            )
-            .help(format!("give {wanted}"));
+/// Describes a valid value, for the keys that this lint checks.
+fn expected_value(key: Key) -> Option<&'static str> {
+    let description = match key {
+        Key::UserAgent => "a robot's name, or *",
+        Key::CrawlDelay => "a plain number of seconds, such as 2 or 0.5",
+        Key::RequestRate => "a rate such as 10/1m",
+        Key::VisitTime => "hours in UTC, such as 0600-0845",
+        Key::RevisitAfter => "a period such as 7 days",
+        Key::Host => "a host name",
+        Key::CleanParam => "parameter names and an optional path, such as ref&sid /shop/",
+        Key::License => "an absolute URL",
+        Key::Sitemap => "one URL",
+        Key::ContentUsage => "preferences such as train-ai=n, in lower case",
+        Key::ContentSignal => "signals such as search=yes, ai-train=no",
+        _ => return None,
+    };
+    Some(description)
+}
+
+fn is_valid(record: Record) -> bool {
+    let value = record.value();
+    match record.key() {
+        Key::UserAgent => !value.is_empty(),
+        // Our own parser accepts more than plain numbers, but other robots may not.
+        Key::CrawlDelay => value.parse::<f64>().is_ok() && parse_seconds(&value).is_some(),
+        Key::RequestRate => RequestRate::parse(&value).is_some(),
+        Key::VisitTime => TimeWindow::parse(&value).is_some(),
+        Key::RevisitAfter => parse_period(&value).is_some(),
+        Key::Host => is_host(&value),
+        Key::CleanParam => CleanParam::parse(&value).is_some(),
+        Key::License => is_one_absolute_url(&value),
+        // The lint `relative-sitemap` reports relative URLs.
+        Key::Sitemap => is_one_absolute_url(&value) || looks_relative(&value),
+        Key::ContentUsage | Key::ContentSignal => {
+            UsageRecord::parse(record.key(), record.line(), &value).well_formed
+        }
+        _ => true,
     }
+}
+
+fn is_one_absolute_url(value: &str) -> bool {
+    url::Url::parse(value).is_ok() && !value.contains(' ')
+}
+
+fn looks_relative(value: &str) -> bool {
+    !value.is_empty() && !value.starts_with("http")
 }

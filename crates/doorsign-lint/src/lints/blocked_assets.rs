@@ -1,15 +1,17 @@
-use crate::file::{File, Report};
+use crate::linted_file::LintedFile;
+use crate::run::Findings;
 use crate::{Lint, Severity};
 
 pub(super) static LINT: Lint = Lint::new(
     "blocked-assets",
     Severity::Warning,
-    "Search engines render pages. If Googlebot may not fetch their style sheets and scripts, it sees them\n\
-     broken or empty.",
-    "allow the style sheets and scripts that pages need",
+    "The rule blocks style sheets or scripts. Search engines render pages, so if Googlebot may not fetch\n\
+     these files, it sees the pages broken or empty.",
+    "allow the style sheets and scripts that your pages need",
 );
 
-const SAMPLES: [&str; 10] = [
+/// Typical paths of style sheets and scripts.
+const ASSET_PATHS: [&str; 10] = [
     "/site.css",
     "/site.js",
     "/css/site.css",
@@ -22,27 +24,33 @@ const SAMPLES: [&str; 10] = [
     "/javascripts/site.js",
 ];
 
-pub(super) fn check(file: &File, report: &mut Report) {
-    let Some(audience) = file.audience("Googlebot").or_else(|| file.audience("*")) else {
+/// A rule as short as `/s` matches `/site.css` only by chance.
+const MIN_RULE_LENGTH: usize = 3;
+
+pub(super) fn check(file: &LintedFile, findings: &mut Findings) {
+    let Some(audience) = file
+        .audience_of("Googlebot")
+        .or_else(|| file.audience_of("*"))
+    else {
         return;
     };
-    let matcher = &audience.model.matcher;
-    for sample in SAMPLES {
-        // A rule that closes pages of any name is not aimed at these files.
-        let (_, Some(rule)) = matcher.explain(sample) else {
+    let matcher = audience.matcher();
+    // If ordinary pages are blocked too, the rules are not aimed at assets.
+    if !matcher.allows("/any/page") || !matcher.allows("/page.html") {
+        return;
+    }
+    for path in ASSET_PATHS {
+        let (_, Some(rule)) = matcher.explain(path) else {
             continue;
         };
-        if !rule.allows()
-            && matcher.allows("/any/page")
-            && matcher.allows("/page.html")
-            && rule.value().len() > 2
-        {
-            let message = format!(
-                "Googlebot may not fetch files such as {sample}, so it cannot render pages that use them"
-            );
-            report
-                .add(audience.record(rule.position()).span(), message)
-                .example(sample.to_owned());
+        if rule.allows() || rule.value().len() < MIN_RULE_LENGTH {
+            continue;
         }
+        let message = format!(
+            "Googlebot may not fetch files such as {path}, so it cannot render pages that use them"
+        );
+        let record = audience.rule(rule.position()).record;
+        let finding = findings.add(record.span(), message);
+        finding.example = Some(path.to_owned());
     }
 }

@@ -2,20 +2,22 @@ use std::collections::HashSet;
 
 use doorsign::robots::{Key, Record};
 
-use crate::file::{File, Report};
 use crate::finding::and_more;
+use crate::linted_file::LintedFile;
+use crate::run::Findings;
 use crate::{Lint, Severity};
 
 pub(super) static LINT: Lint = Lint::new(
     "broad-prefix",
     Severity::Note,
-    "A rule is a prefix: `Disallow: /forum` also closes `/forum-rules` and `/forums.html`. The lint\n\
-     reports a single word without a slash in a file whose other rules mostly end in one. Words that usually\n\
-     name pages, such as `/search`, are left alone.",
-    "end it with / if only the folder is meant, and add a rule that ends in $ for the page itself",
+    "A rule matches every path that starts with it, so `Disallow: /forum` also blocks `/forum-rules` and\n\
+     `/forums.html`. The lint reports a single word with no final slash, in a file whose other rules\n\
+     mostly have one. Words that usually name pages, such as `/search`, are not reported.",
+    "if you mean only the folder, end the path with /, and add a rule that ends in $ for the page itself",
 );
 
-const PAGES: [&str; 22] = [
+/// These words usually name a page and not a folder, so a final slash would be wrong.
+const PAGE_NAMES: [&str; 22] = [
     "search",
     "login",
     "logout",
@@ -40,39 +42,51 @@ const PAGES: [&str; 22] = [
     "redirect",
 ];
 
-pub(super) fn check(file: &File, report: &mut Report) {
-    let is_word = |rule: &Record| match rule.value_bytes() {
-        [b'/', word @ ..] => {
-            (1..=8).contains(&word.len())
-                && word.iter().all(u8::is_ascii_lowercase)
-                && !PAGES.iter().any(|page| page.as_bytes() == word)
-        }
-        _ => false,
-    };
-    let words: Vec<Record> = file.with_key(Key::Disallow).filter(is_word).collect();
-    // An owner who writes both forms knows the difference.
-    let folders: HashSet<&[u8]> = file
-        .rules()
-        .filter(|_| !words.is_empty())
-        .filter_map(|rule| rule.value_bytes().strip_suffix(b"/"))
+/// A longer word is unlikely to be the start of an unrelated path.
+const MAX_WORD_LENGTH: usize = 8;
+
+/// An author who writes more one-word rules than this does so on purpose.
+const MAX_ACCIDENTAL_RULES: usize = 2;
+
+pub(super) fn check(file: &LintedFile, findings: &mut Findings) {
+    let mut word_rules: Vec<Record> = file
+        .records_with_key(Key::Disallow)
+        .filter(|rule| is_one_short_word(rule.value_bytes()))
         .collect();
-    // So does one who writes many rules like this, or few with a slash.
-    let others = file.with_key(Key::Disallow).count() - words.len();
-    if words.len() > 2 || 2 * folders.len() < others {
+    if word_rules.is_empty() || word_rules.len() > MAX_ACCIDENTAL_RULES {
         return;
     }
-    let mut seen = HashSet::new();
-    let mut words = words
-        .iter()
-        .filter(|rule| !folders.contains(rule.value_bytes()) && seen.insert(rule.value_bytes()));
-    if let Some(rule) = words.next() {
-        let word = rule.value();
-        let message = format!(
-            "this closes {word}-news and {word}s.html as well as {word}/{}",
-            and_more(words.count())
-        );
-        report
-            .add(rule.value_span(), message)
-            .example(format!("{word}-news"));
+
+    let folders: HashSet<&[u8]> = file
+        .rules()
+        .filter_map(|rule| rule.value_bytes().strip_suffix(b"/"))
+        .collect();
+    let other_rule_count = file.records_with_key(Key::Disallow).count() - word_rules.len();
+    let usually_ends_with_slash = 2 * folders.len() >= other_rule_count;
+    if !usually_ends_with_slash {
+        return;
     }
+
+    // An author who writes both `/forum` and `/forum/` knows the difference.
+    word_rules.retain(|rule| !folders.contains(rule.value_bytes()));
+    word_rules.dedup_by_key(|rule| rule.value_bytes());
+    let Some((rule, others)) = word_rules.split_first() else {
+        return;
+    };
+    let word = rule.value();
+    let message = format!(
+        "this rule blocks {word}-news and {word}s.html as well as {word}/{}",
+        and_more(others.len())
+    );
+    let finding = findings.add(rule.value_span(), message);
+    finding.example = Some(format!("{word}-news"));
+}
+
+fn is_one_short_word(path: &[u8]) -> bool {
+    let Some(word) = path.strip_prefix(b"/") else {
+        return false;
+    };
+    (1..=MAX_WORD_LENGTH).contains(&word.len())
+        && word.iter().all(u8::is_ascii_lowercase)
+        && !PAGE_NAMES.iter().any(|page| page.as_bytes() == word)
 }

@@ -1,40 +1,39 @@
 use std::collections::HashMap;
 
-use crate::file::{File, Report};
+use crate::linted_file::LintedFile;
+use crate::run::Findings;
 use crate::{Lint, Severity};
 
 pub(super) static LINT: Lint = Lint::new(
     "cancelled-ban",
     Severity::Error,
-    "Groups with the same name merge, and Allow wins a tie. So an Allow cancels an equal Disallow, even\n\
-     in another group. A block that a CDN puts ahead of the site's own file, with `Allow: /`, undoes\n\
-     `Disallow: /` in this way.",
+    "An Allow rule cancels a Disallow rule with the same path. This holds across groups too, because\n\
+     groups that name the same robot are merged. For example, a CDN that puts `Allow: /` ahead of the\n\
+     site's own file cancels that file's `Disallow: /`.",
     "remove one of the two rules",
 );
 
-pub(super) fn check(file: &File, report: &mut Report) {
+pub(super) fn check(file: &LintedFile, findings: &mut Findings) {
     for audience in &file.audiences {
-        let rules = || audience.model.rules.iter().enumerate();
-        let allows: HashMap<_, _> = rules()
-            .filter(|(_, rule)| rule.allow)
-            .map(|(at, rule)| (&rule.pattern, at))
-            .collect();
-        for (ban, rule) in rules().filter(|(_, rule)| !rule.allow && !allows.is_empty()) {
-            let Some(&allow) = allows.get(&rule.pattern) else {
+        let mut allow_by_pattern = HashMap::new();
+        for allow in audience.rules().filter(|rule| rule.is_allow) {
+            allow_by_pattern.insert(allow.pattern, allow);
+        }
+        for disallow in audience.rules().filter(|rule| rule.is_disallow()) {
+            let Some(allow) = allow_by_pattern.get(disallow.pattern) else {
                 continue;
             };
-            let place = if audience.source(ban).1 == audience.source(allow).1 {
+            let location = if allow.group == disallow.group {
                 "the same group"
             } else {
                 "another group"
             };
             let message = format!(
-                "this closes nothing to {}: an equal Allow in {place} wins the tie",
+                "this rule blocks nothing for {}, because an Allow rule in {location} has the same path",
                 audience.describe()
             );
-            report
-                .add(audience.record(ban).span(), message)
-                .related(file.place(audience.record(allow).span()), "this wins");
+            let finding = findings.add(disallow.record.span(), message);
+            finding.relate_to(file.place(allow.record.span()), "this rule wins");
         }
     }
 }

@@ -1,45 +1,44 @@
 use doorsign::robots::{Key, Record};
 use doorsign::{Dialect, RobotsTxt};
 
-use crate::file::{File, Report};
-use crate::finding::shown;
+use super::missing_colon;
+use crate::finding::shortened;
+use crate::linted_file::LintedFile;
+use crate::run::Findings;
 use crate::{Lint, Severity};
 
 pub(super) static LINT: Lint = Lint::new(
     "key-read-by-prefix",
     Severity::Warning,
-    "Google matches keys by how they start, so it takes `DisallowAITraining: /` as `Disallow: /`. Other\n\
-     robots skip such a line.",
+    "Google recognises a key by how it starts, so it reads `DisallowAITraining: /` as `Disallow: /`.\n\
+     Other robots skip such a line.",
     "remove the line, or use a key that does not start like a standard one",
 );
 
-pub(super) fn google_key(file: &File, record: Record) -> Option<Key> {
-    let line = &file.text[record.span()];
-    let read = || {
-        RobotsTxt::parse_as(line, Dialect::Google)
-            .records()
-            .next()
-            .map(|record| record.key())
-    };
-    (record.key() == Key::Unknown)
-        .then(read)
-        .flatten()
-        .filter(|&key| key.is_rule() || key == Key::UserAgent)
+pub(super) fn check(file: &LintedFile, findings: &mut Findings) {
+    for record in file.records_with_key(Key::Unknown) {
+        // The lint `missing-colon` has the better explanation for such a line.
+        if missing_colon::key_without_colon(file, record).is_some() {
+            continue;
+        }
+        let Some(key) = key_read_by_google(file, record) else {
+            continue;
+        };
+        let message = format!(
+            "Google reads this line as `{}: {}`, and other robots skip it",
+            key.name(),
+            shortened(record.value())
+        );
+        findings.add(record.name_span(), message);
+    }
 }
 
-pub(super) fn check(file: &File, report: &mut Report) {
-    for &record in file
-        .records
-        .iter()
-        .filter(|&&record| super::missing_colon::unread_key(file, record).is_none())
-    {
-        if let Some(key) = google_key(file, record) {
-            let message = format!(
-                "Google reads this as `{}: {}`, and other robots skip it",
-                key.name(),
-                shown(record.value())
-            );
-            report.add(record.name_span(), message);
-        }
+/// The key that Google sees in a record with an unknown key, if that key affects verdicts.
+pub(super) fn key_read_by_google(file: &LintedFile, record: Record) -> Option<Key> {
+    if record.key() != Key::Unknown {
+        return None;
     }
+    let googles_line = RobotsTxt::parse_as(&file.text[record.span()], Dialect::Google);
+    let key = googles_line.records().next()?.key();
+    (key.is_rule() || key == Key::UserAgent).then_some(key)
 }

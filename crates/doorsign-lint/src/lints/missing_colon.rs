@@ -1,57 +1,54 @@
+use std::ops::Range;
+
 use doorsign::robots::{Key, Record};
 
-use crate::file::{File, Report};
+use crate::linted_file::LintedFile;
+use crate::run::Findings;
 use crate::{Lint, Safety, Severity};
 
 pub(super) static LINT: Lint = Lint::new(
     "missing-colon",
     Severity::Warning,
-    "Google and doorsign read two words as a key and a value. Most other robots skip the line, and all do\n\
-     if it holds more.",
+    "The line has no colon after its key. Google and doorsign still read a line of exactly two words as\n\
+     a key and a value, but most other robots skip it. All robots skip a longer line, which is an error.",
     "put a colon after the key",
 );
 
-/// The length of the key that starts a line which could not be read for want of its colon.
-pub(super) fn unread_key(file: &File, record: Record) -> Option<usize> {
-    let line = &file.text[record.span()];
-    let starts = |(name, _): &(&str, Key)| {
-        let after = line
-            .get(..name.len())
-            .filter(|start| start.eq_ignore_ascii_case(name.as_bytes()))
-            .map(|_| &line[name.len()..]);
-        after.is_some_and(|after| {
-            matches!(
-                after.trim_ascii_start(),
-                [b'/' | b'*', ..] | [b'h', b't', b't', b'p', ..]
-            )
-        })
-    };
-    matches!(record.key(), Key::Unknown | Key::Malformed)
-        .then(|| Key::known().find(starts))
-        .flatten()
-        .map(|(name, _)| name.len())
-}
-
-pub(super) fn check(file: &File, report: &mut Report) {
+pub(super) fn check(file: &LintedFile, findings: &mut Findings) {
     for &record in &file.records {
         if record.repairs().missing_colon && record.key() != Key::Unknown {
-            let end = record.name_span().end;
-            report
-                .add(
-                    record.name_span(),
-                    "without a colon, many robots skip this line",
-                )
-                .edit(file.safe_if_read_alike(), end..end, ":");
-        } else if let Some(end) =
-            unread_key(file, record).map(|length| record.span().start + length)
-        {
-            let finding = report.add(
-                record.span().start..end,
-                "without a colon after the key, robots cannot read this line",
-            );
-            finding
-                .severity(Severity::Error)
-                .edit(Safety::Unsafe, end..end, ":");
+            let key_span = record.name_span();
+            let message = "there is no colon after the key, so many robots skip this line";
+            let finding = findings.add(key_span.clone(), message);
+            finding.fix_by_inserting(file.safety_of_tidying(), key_span.end, ":");
+        } else if let Some(key_span) = key_without_colon(file, record) {
+            let message = "there is no colon after the key, so robots cannot read this line";
+            let finding = findings.add(key_span.clone(), message);
+            finding.severity = Severity::Error;
+            finding.fix_by_inserting(Safety::Unsafe, key_span.end, ":");
         }
     }
+}
+
+/// The span of the known key at the start of a line that could not be read because its colon is missing.
+pub(super) fn key_without_colon(file: &LintedFile, record: Record) -> Option<Range<usize>> {
+    if !matches!(record.key(), Key::Unknown | Key::Malformed) {
+        return None;
+    }
+    let line = &file.text[record.span()];
+    for (name, _) in Key::known() {
+        let Some((line_start, rest)) = line.split_at_checked(name.len()) else {
+            continue;
+        };
+        if line_start.eq_ignore_ascii_case(name.as_bytes()) && looks_like_value(rest) {
+            let start = record.span().start;
+            return Some(start..start + name.len());
+        }
+    }
+    None
+}
+
+fn looks_like_value(text: &[u8]) -> bool {
+    let text = text.trim_ascii_start();
+    text.starts_with(b"/") || text.starts_with(b"*") || text.starts_with(b"http")
 }

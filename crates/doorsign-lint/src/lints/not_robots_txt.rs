@@ -1,48 +1,55 @@
 use doorsign::robots::Key;
 
-use crate::file::{File, Report};
+use crate::linted_file::LintedFile;
+use crate::run::Findings;
 use crate::{Lint, Severity};
 
-pub(super) static LINT: Lint = Lint::new(
+pub(crate) static LINT: Lint = Lint::new(
     "not-robots-txt",
     Severity::Error,
-    "The file is a web page, JSON or other data. Servers that answer every address with their home page\n\
-     cause this. Robots read only the lines that look like rules, so most often nothing is closed.",
-    "serve a plain-text robots.txt at this address, or answer 404",
+    "The file is a web page, JSON or other data. This happens when a server answers every address with\n\
+     its home page. Robots read only the lines that look like rules, so usually nothing is blocked.",
+    "serve a plain-text robots.txt at this address, or return 404",
 );
 
-fn is_other_data(file: &File) -> bool {
-    let has_text = file
-        .records
-        .iter()
-        .any(|record| record.key() == Key::Malformed);
-    let has_record = file
-        .records
-        .iter()
-        .any(|record| !matches!(record.key(), Key::Malformed | Key::Unknown));
-    !has_record && (has_text || matches!(file.text.trim_ascii_start(), [b'{' | b'[', ..]))
-}
-
-pub(crate) fn has_no_rules_to_judge(file: &File) -> bool {
-    is_other_data(file) || file.document.looks_like_html() && file.audiences.is_empty()
-}
-
-pub(super) fn check(file: &File, report: &mut Report) {
-    let what = match () {
-        () if file.document.looks_like_html() => "this is an HTML page, not a robots.txt",
-        () if is_other_data(file) && file.text.contains(&0) => {
-            "this is binary data, or UTF-16 without a byte order mark"
-        }
-        () if is_other_data(file) => "this is not a robots.txt: it has text, but no record",
-        () => return,
+pub(super) fn check(file: &LintedFile, findings: &mut Findings) {
+    let problem = if file.document.looks_like_html() {
+        "this is an HTML page, not a robots.txt"
+    } else if !is_other_data(file) {
+        return;
+    } else if file.text.contains(&0) {
+        "this is binary data, or UTF-16 without a byte order mark"
+    } else {
+        "this file has text but no robots.txt records"
     };
     let effect = if file.audiences.is_empty() {
-        "robots find no rules, and fetch everything"
+        "robots find no rules, so they may fetch everything"
     } else {
         "robots obey only the lines that look like rules"
     };
-    report.add(
-        file.records.first().map_or(0..0, |record| record.span()),
-        format!("{what}; {effect}"),
-    );
+    let span = match file.records.first() {
+        Some(record) => record.span(),
+        None => 0..0,
+    };
+    findings.add(span, format!("{problem}; {effect}"));
+}
+
+/// Whether the file is something else altogether, with no groups for the other lints to check.
+pub(crate) fn has_nothing_to_lint(file: &LintedFile) -> bool {
+    let is_page_without_groups = file.document.looks_like_html() && file.audiences.is_empty();
+    is_page_without_groups || is_other_data(file)
+}
+
+/// A file with only unknown keys does not count, because they may be misspellings.
+fn is_other_data(file: &LintedFile) -> bool {
+    let has_known_record = file
+        .records
+        .iter()
+        .any(|record| !matches!(record.key(), Key::Malformed | Key::Unknown));
+    if has_known_record {
+        return false;
+    }
+    let has_free_text = file.records_with_key(Key::Malformed).next().is_some();
+    let looks_like_json = matches!(file.text.trim_ascii_start(), [b'{' | b'[', ..]);
+    has_free_text || looks_like_json
 }

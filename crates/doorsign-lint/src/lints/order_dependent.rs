@@ -2,127 +2,155 @@ use std::collections::BTreeMap;
 
 use doorsign::robots::Record;
 
-use crate::file::{File, Report};
-use crate::finding::shown;
-use crate::proof::{Found, Reading, Search};
-use crate::{Lint, Severity};
+use crate::audience::{Audience, AudienceRule};
+use crate::finding::shortened;
+use crate::linted_file::LintedFile;
+use crate::path_search::{ExamplePath, PathSearch};
+use crate::run::Findings;
+use crate::{Finding, Lint, Severity};
 
 pub(super) static LINT: Lint = Lint::new(
     "order-dependent",
     Severity::Warning,
-    "RFC 9309 and Google let the longest matching rule decide. Older robots and libraries stop at the\n\
-     first that matches. Where a general rule stands above its exception, they disagree. It is only a note for\n\
-     WordPress's stock pair of lines, and for two patterns that merely overlap.",
-    "put the more specific rule first; that changes nothing for robots that take the longest match",
+    "A general rule comes before its exception, so robots disagree about the exception. Google and other\n\
+     robots that follow RFC 9309 obey the longest matching rule. Robots that follow the older 1996 draft\n\
+     obey the first one, though no robot in doorsign's catalogue is known to follow it. This is only a note\n\
+     for WordPress's default pair of lines, and for two patterns that only partly overlap.",
+    "put the more specific rule first; this changes nothing for robots that obey the longest match",
 );
 
-pub(super) fn check(file: &File, report: &mut Report) {
-    for audience in file
-        .audiences
-        .iter()
-        .filter(|audience| audience.model.rules.iter().any(|rule| rule.allow))
-    {
-        let (model, longest) = (&audience.model, audience.model.reading());
-        let search = Search::new(
-            [
-                longest,
-                Reading {
-                    first_match_wins: true,
-                    ..longest
-                },
-            ],
-            &file.budget,
-        );
-        // For each rule that comes too early: an example, and the rules that it gets ahead of.
-        let mut early = BTreeMap::<usize, (Found, Vec<usize>)>::new();
-        let first = |allow: bool| {
-            model
-                .rules
-                .iter()
-                .position(|rule| rule.allow == allow)
-                .unwrap_or(usize::MAX)
-        };
-        let first_opposite = [first(true), first(false)];
-        for rule in (0..model.rules.len())
-            .filter(|&rule| rule > first_opposite[usize::from(model.rules[rule].allow)])
-        {
-            let Some(found) = search.against(0, rule, |_| true) else {
-                continue;
-            };
-            let Some(ahead) = found.winners[1] else {
-                continue;
-            };
-            early
-                .entry(ahead)
-                .or_insert((found, Vec::new()))
-                .1
-                .push(rule);
+/// A rule that matches first on paths where a later, longer rule gives the opposite verdict.
+struct Conflict {
+    example: ExamplePath,
+    /// The positions of those later rules, in the file's order. The first one decides the example.
+    exceptions: Vec<usize>,
+}
+
+pub(super) fn check(file: &LintedFile, findings: &mut Findings) {
+    for audience in &file.audiences {
+        if !audience.has_allow_rule() {
+            continue;
         }
-        for (rule, (found, exceptions)) in early {
-            let ((record, group), last) = (audience.source(rule), exceptions[exceptions.len() - 1]);
-            let [first_says, longest_says] = if model.rules[rule].allow {
-                ["may", "may not"]
-            } else {
-                ["may not", "may"]
-            };
-            let message = format!(
-                "robots that take the first match {first_says} fetch {}, and those that take the longest {longest_says}",
-                shown(&found.path)
-            );
-            let is_stock =
-                found.path.ends_with("/admin-ajax.php") && found.winners[0] == Some(last);
-            let by_chance = found.winners[0].is_some_and(|longest| {
-                search
-                    .alone(0, longest, |winners| search.differ(winners))
-                    .is_none()
-            });
-            let exception = audience.record(found.winners[0].unwrap_or(last));
-            let finding = report
-                .add(record.span(), message)
-                .note_if(is_stock || by_chance)
-                .example(found.path);
-            finding.related(file.place(exception.span()), "the longest match");
-            for exception in exceptions {
-                let (moved, own_group) = audience.source(exception);
-                // Going past every wildcard rule that it outranks saves a round of fixes for each.
-                let may_hide = |&other: &usize| {
-                    let (above, its_group) = audience.source(other);
-                    let is_wider = above.value_bytes().contains(&b'*')
-                        && above.value_bytes().len() < moved.value_bytes().len();
-                    its_group == group
-                        && model.rules[other].allow == model.rules[rule].allow
-                        && is_wider
-                };
-                let target = (0..rule)
-                    .find(may_hide)
-                    .map_or(record, |other| audience.record(other));
-                if group == own_group && is_whole_line(file, moved) && is_whole_line(file, target) {
-                    let (from, to) = (
-                        file.line_span(moved.line()),
-                        file.line_span(target.line()).start,
-                    );
-                    let line = [
-                        file.text[from.clone()].trim_ascii_end(),
-                        file.line_end().as_bytes(),
-                    ]
-                    .concat();
-                    let safety = file.safe_if_read_alike();
-                    finding.edit(safety, to..to, line).edit(safety, from, "");
-                }
+        let search = PathSearch::against_first_match(audience, &file.budget);
+        for (position, conflict) in find_conflicts(audience, &search) {
+            let early_rule = audience.rule(position);
+            let finding = findings.add(early_rule.record.span(), message(early_rule, &conflict));
+            if is_wordpress_default(&conflict) || is_partial_overlap(&conflict, &search) {
+                finding.severity = Severity::Note;
+            }
+            let longest_match = audience.rule(conflict.exceptions[0]).record;
+            finding.relate_to(file.place(longest_match.span()), "the longest match");
+            finding.example = Some(conflict.example.path);
+            for exception in conflict.exceptions {
+                offer_to_move_up(
+                    file,
+                    audience,
+                    audience.rule(exception),
+                    early_rule,
+                    finding,
+                );
             }
         }
     }
 }
 
-fn is_whole_line(file: &File, record: Record) -> bool {
-    let at = file
-        .records
-        .binary_search_by_key(&record.span().start, |other| other.span().start);
-    let is_last = at.is_ok_and(|at| {
-        file.records
-            .get(at + 1)
-            .is_none_or(|next| next.line() > record.line())
+/// The conflicts, by the position of the rule that comes too early.
+fn find_conflicts(audience: &Audience, search: &PathSearch) -> BTreeMap<usize, Conflict> {
+    let mut conflicts = BTreeMap::new();
+    // A rule can only be hidden by an earlier rule of the opposite kind, so the opening run of one kind is skipped.
+    let starts_with_allow = audience.rule(0).is_allow;
+    let candidates = audience
+        .rules()
+        .skip_while(|rule| rule.is_allow == starts_with_allow);
+    for rule in candidates {
+        let Some(example) = search.disagreement_decided_by(rule.position) else {
+            continue;
+        };
+        let Some(first_match) = example.deciding.other else {
+            continue;
+        };
+        let conflict = conflicts.entry(first_match).or_insert(Conflict {
+            example,
+            exceptions: Vec::new(),
+        });
+        conflict.exceptions.push(rule.position);
+    }
+    conflicts
+}
+
+fn message(early_rule: AudienceRule, conflict: &Conflict) -> String {
+    let path = shortened(&conflict.example.path);
+    let first_match_robots = "robots that obey the first matching rule (the 1996 draft)";
+    let longest_match_robots = "those that obey the longest (RFC 9309, Google)";
+    if early_rule.is_allow {
+        format!(
+            "{path} is allowed for {first_match_robots}, but blocked for {longest_match_robots}"
+        )
+    } else {
+        format!(
+            "{path} is blocked for {first_match_robots}, but allowed for {longest_match_robots}"
+        )
+    }
+}
+
+/// WordPress writes `Disallow: /wp-admin/` and then `Allow: /wp-admin/admin-ajax.php` on every site.
+fn is_wordpress_default(conflict: &Conflict) -> bool {
+    conflict.exceptions.len() == 1 && conflict.example.path.ends_with("/admin-ajax.php")
+}
+
+/// Whether robots agree on the exception's typical paths, and differ only where the two patterns happen to meet.
+fn is_partial_overlap(conflict: &Conflict, search: &PathSearch) -> bool {
+    let exception = conflict.exceptions[0];
+    let typical_disagreement =
+        search.path_matched_by(exception, |deciding| search.verdicts_differ(deciding));
+    typical_disagreement.is_none()
+}
+
+/// Adds the edits that move an exception's line above the rule that hides it.
+fn offer_to_move_up(
+    file: &LintedFile,
+    audience: &Audience,
+    exception: AudienceRule,
+    early_rule: AudienceRule,
+    finding: &mut Finding,
+) {
+    // Another group may name other robots as well, so a rule cannot move into it.
+    if exception.group != early_rule.group {
+        return;
+    }
+    // Moving past every shorter wildcard rule at once saves a round of fixes for each of them.
+    let mut rules_above = audience.rules().take(early_rule.position);
+    let highest_wildcard = rules_above.find(|above| {
+        above.group == early_rule.group
+            && above.is_allow == early_rule.is_allow
+            && is_shorter_wildcard(above.record, exception.record)
     });
-    let has_blank = record.value_bytes().iter().any(u8::is_ascii_whitespace);
-    is_last && !has_blank && !record.repairs().run_together
+    let target = highest_wildcard.unwrap_or(early_rule).record;
+    if !is_only_rule_on_line(file, exception.record) || !is_only_rule_on_line(file, target) {
+        return;
+    }
+
+    let old_span = file.line_span(exception.record.line());
+    let new_offset = file.line_span(target.line()).start;
+    // The file's last line may have no line ending of its own.
+    let mut line = file.text[old_span.clone()].trim_ascii_end().to_vec();
+    line.extend_from_slice(file.line_ending().as_bytes());
+    let safety = file.safety_of_tidying();
+    finding.fix_by_inserting(safety, new_offset, line);
+    finding.fix_by_deleting(safety, old_span);
+}
+
+fn is_shorter_wildcard(rule: Record, other: Record) -> bool {
+    rule.value_bytes().contains(&b'*') && rule.value_bytes().len() < other.value_bytes().len()
+}
+
+fn is_only_rule_on_line(file: &LintedFile, record: Record) -> bool {
+    let follows_another_record = record.repairs().run_together;
+    let may_list_several_paths = record.value_bytes().iter().any(u8::is_ascii_whitespace);
+    let next_position = file
+        .records
+        .partition_point(|other| other.span().start <= record.span().start);
+    let next_record = file.records.get(next_position);
+    let precedes_another_record = next_record.is_some_and(|next| next.line() == record.line());
+    !follows_another_record && !may_list_several_paths && !precedes_another_record
 }

@@ -1,73 +1,108 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use crate::file::{File, Report};
-use crate::proof::Search;
+use crate::audience::{Audience, AudienceRule};
+use crate::linted_file::LintedFile;
+use crate::path_search::PathSearch;
+use crate::run::Findings;
 use crate::{Lint, Severity};
 
 pub(super) static LINT: Lint = Lint::new(
     "redundant-rule",
     Severity::Note,
-    "The rule repeats another, or closes only what a shorter rule closes already. Without it, every\n\
-     verdict stays the same.",
+    "The rule repeats another, or blocks only what a shorter rule already blocks. Every verdict would\n\
+     be the same without it.",
     "remove the line",
 );
 
-pub(super) fn check(file: &File, report: &mut Report) {
-    // A group can serve several audiences, and its rule is redundant only if it is so for each.
-    let (mut redundant, mut needed) = (BTreeMap::new(), HashSet::new());
+struct Redundancy<'a> {
+    rule: AudienceRule<'a>,
+    /// The rule that makes `rule` unnecessary.
+    sufficient_rule: AudienceRule<'a>,
+    is_duplicate: bool,
+}
+
+pub(super) fn check(file: &LintedFile, findings: &mut Findings) {
+    // A record can apply to several audiences, and is redundant only if it is redundant for each of them.
+    // Both collections identify a record by the offset at which it starts.
+    let mut redundancies = BTreeMap::new();
+    let mut needed_records = HashSet::new();
     for audience in &file.audiences {
-        let (model, mut first_of) = (&audience.model, HashMap::new());
-        let mut search = Search::new([model.reading(); 2], &file.budget);
-        for (at, rule) in model.rules.iter().enumerate() {
-            let first = *first_of.entry((rule.allow, &rule.pattern)).or_insert(at);
-            search.leave_out(at);
-            let covering = || {
-                let is_shorter_ban = |other: usize| {
-                    !model.rules[other].allow && model.rules[other].rank() < rule.rank()
-                };
-                let cover = search
-                    .alone(0, at, |[with, without]| {
-                        with == Some(at) && without.is_some_and(is_shorter_ban)
-                    })?
-                    .winners[1];
-                cover.filter(|_| search.is_never_missed(at))
-            };
-            let (record, group) = audience.source(at);
-            match if first < at {
-                Some(first)
+        let mut search = PathSearch::within(audience, &file.budget);
+        let mut first_positions = HashMap::new();
+        for rule in audience.rules() {
+            let first_position = *first_positions
+                .entry((rule.is_allow, rule.pattern))
+                .or_insert(rule.position);
+            let is_duplicate = first_position < rule.position;
+            let sufficient_position = if is_duplicate {
+                Some(first_position)
             } else {
-                (!rule.allow).then(covering).flatten()
-            } {
-                Some(other) => drop(redundant.entry(record.span().start).or_insert((
-                    record,
-                    audience.source(other),
-                    first < at,
-                    group,
-                ))),
-                None => drop(needed.insert(record.span().start)),
+                covering_rule(audience, rule, &mut search)
+            };
+
+            let offset = rule.record.span().start;
+            if let Some(position) = sufficient_position {
+                redundancies.entry(offset).or_insert(Redundancy {
+                    rule,
+                    sufficient_rule: audience.rule(position),
+                    is_duplicate,
+                });
+            } else {
+                needed_records.insert(offset);
             }
         }
     }
-    for (record, (other, other_group), is_repeat, group) in redundant
-        .into_values()
-        .filter(|(record, ..)| !needed.contains(&record.span().start))
-    {
-        let message = if is_repeat {
-            "this rule is a repeat"
-        } else {
-            "a shorter rule closes all that this one does"
-        };
-        let finding = report
-            .add(record.span(), message)
-            .related(file.place(other.span()), "this is enough");
-        let line = file.line_span(record.line());
-        let is_whole_line = file.text[line.clone()].trim_ascii() == &file.text[record.span()];
-        if is_repeat
-            && group == other_group
-            && is_whole_line
-            && record.value_bytes() == other.value_bytes()
-        {
-            finding.edit(file.safe_if_read_alike(), line, "");
+    for (offset, redundancy) in redundancies {
+        if !needed_records.contains(&offset) {
+            report(file, &redundancy, findings);
         }
+    }
+}
+
+/// The position of a shorter Disallow rule that takes over from `rule`, if removing `rule` changes no verdict.
+fn covering_rule(
+    audience: &Audience,
+    rule: AudienceRule,
+    search: &mut PathSearch,
+) -> Option<usize> {
+    if rule.is_allow {
+        return None;
+    }
+    search.remove_from_other(rule.position);
+    let example = search.path_matched_by(rule.position, |deciding| {
+        let Some(replacement) = deciding.other else {
+            return false;
+        };
+        let replacement = audience.rule(replacement);
+        deciding.own == Some(rule.position)
+            && replacement.is_disallow()
+            && replacement.pattern.text().len() < rule.pattern.text().len()
+    })?;
+    if !search.is_removal_harmless(rule.position) {
+        return None;
+    }
+    example.deciding.other
+}
+
+fn report(file: &LintedFile, redundancy: &Redundancy, findings: &mut Findings) {
+    let record = redundancy.rule.record;
+    let sufficient_record = redundancy.sufficient_rule.record;
+    let message = if redundancy.is_duplicate {
+        "this rule repeats an earlier one"
+    } else {
+        "a shorter rule already blocks everything that this one does"
+    };
+    let finding = findings.add(record.span(), message);
+    finding.relate_to(file.place(sufficient_record.span()), "this rule is enough");
+
+    // Only an exact copy in the same group is sure to be redundant in every dialect.
+    let is_exact_copy = redundancy.is_duplicate
+        && redundancy.rule.group == redundancy.sufficient_rule.group
+        && record.value_bytes() == sufficient_record.value_bytes();
+    // Deleting the line must not delete a comment or another record.
+    let line_span = file.line_span(record.line());
+    let is_alone_on_line = file.text[line_span.clone()].trim_ascii() == &file.text[record.span()];
+    if is_exact_copy && is_alone_on_line {
+        finding.fix_by_deleting(file.safety_of_tidying(), line_span);
     }
 }

@@ -1,25 +1,24 @@
 use doorsign::robots::Key;
 
-use crate::file::{File, Report};
+use super::url_in_rule;
+use crate::linted_file::LintedFile;
+use crate::run::Findings;
 use crate::{Lint, Severity};
 
 pub(super) static LINT: Lint = Lint::new(
     "relative-sitemap",
     Severity::Warning,
-    "A Sitemap value must be an absolute URL. Search engines skip a relative one.",
-    "give the sitemap's whole URL, with https://",
+    "The Sitemap value is not an absolute URL, so search engines skip it.",
+    "write the sitemap's full URL, starting with https://",
 );
 
-pub(super) fn check(file: &File, report: &mut Report) {
-    for record in file
-        .with_key(Key::Sitemap)
-        .filter(|record| !record.value_bytes().is_empty())
-    {
-        if super::url_in_rule::path_of(&record.value()).is_none() {
-            report.add(
-                record.value_span(),
-                "this is not an absolute URL, so search engines skip it",
-            );
+pub(super) fn check(file: &LintedFile, findings: &mut Findings) {
+    for record in file.records_with_key(Key::Sitemap) {
+        let value = record.value();
+        // The lint `bad-value` reports an empty value.
+        if !value.is_empty() && !url_in_rule::is_http_url(&value) {
+            let message = "this is not an absolute URL, so search engines skip it";
+            findings.add(record.value_span(), message);
         }
     }
 }

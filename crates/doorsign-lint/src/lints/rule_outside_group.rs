@@ -1,44 +1,49 @@
-use doorsign::robots::Key;
+use doorsign::robots::{Key, Record};
 
-use crate::file::{File, Report};
 use crate::finding::and_more;
+use crate::linted_file::LintedFile;
+use crate::run::Findings;
 use crate::{Lint, Safety, Severity};
 
 pub(super) static LINT: Lint = Lint::new(
     "rule-outside-group",
     Severity::Error,
-    "Rules and delays that stand before the first User-agent line bind no robot.",
+    "Rules and delays that come before the first User-agent line apply to no robot.",
     "put a User-agent line above it",
 );
 
-pub(super) fn check(file: &File, report: &mut Report) {
-    let mut strays = file.records.iter().filter(|record| {
-        !record.in_group() && (record.key().is_rule() || record.key().binds_names_above())
-    });
-    let Some(first) = strays.next() else { return };
-    let strays: Vec<_> = strays.collect();
+pub(super) fn check(file: &LintedFile, findings: &mut Findings) {
+    let ungrouped: Vec<&Record> = file
+        .records
+        .iter()
+        .filter(|record| !record.in_group() && needs_group(record.key()))
+        .collect();
+    let Some((first, others)) = ungrouped.split_first() else {
+        return;
+    };
     let message = format!(
-        "no User-agent line stands above this{}, so it binds no robot",
-        and_more(strays.len())
+        "this line{} comes before any User-agent line, so it applies to no robot",
+        and_more(others.len())
     );
-    let has_rule = first.key().is_rule() || strays.iter().any(|record| record.key().is_rule());
-    let finding = report.add(first.span(), message).severity(if has_rule {
-        Severity::Error
-    } else {
-        Severity::Warning
-    });
-    // With no rule after it, the new line would run into the first group. A misspelt heading has its own fix.
-    if has_rule
-        && !file
-            .records
-            .iter()
-            .any(|&record| record.line() < first.line() && record.key() == Key::Unknown)
-    {
-        let start = file.line_span(first.line()).start;
-        finding.edit(
-            Safety::Unsafe,
-            start..start,
-            format!("User-agent: *{}", file.line_end()),
-        );
+    let finding = findings.add(first.span(), message);
+
+    let has_rule = ungrouped.iter().any(|record| record.key().is_rule());
+    if !has_rule {
+        // No fix is offered, because a new group without a rule would merge with the next group.
+        finding.severity = Severity::Warning;
+        return;
     }
+    // An unknown key above may be a misspelt User-agent, for which `misspelt-key` has the right fix.
+    let follows_unknown_key = file
+        .records_with_key(Key::Unknown)
+        .any(|record| record.line() < first.line());
+    if !follows_unknown_key {
+        let offset = file.line_span(first.line()).start;
+        let user_agent = format!("User-agent: *{}", file.line_ending());
+        finding.fix_by_inserting(Safety::Unsafe, offset, user_agent);
+    }
+}
+
+fn needs_group(key: Key) -> bool {
+    key.is_rule() || key.binds_names_above()
 }

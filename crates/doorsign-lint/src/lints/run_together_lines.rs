@@ -1,32 +1,32 @@
-use crate::file::{File, Report};
+use crate::linted_file::LintedFile;
+use crate::run::Findings;
 use crate::{Lint, Safety, Severity};
 
 pub(super) static LINT: Lint = Lint::new(
     "run-together-lines",
     Severity::Error,
-    "Two records stand on one line, often because line ends were lost. Google reads the line as one\n\
-     record and misses the rest; other robots split it. Splitting can therefore ban Googlebot, so the fix\n\
-     is not a safe one.",
-    "put each record on a line of its own",
+    "Several records share one line, often because the line breaks were lost. Google reads the line as\n\
+     one record and misses the rest, while some other robots split it. Splitting the line can therefore\n\
+     block Googlebot, so the fix is not a safe one.",
+    "put each record on its own line",
 );
 
-pub(super) fn check(file: &File, report: &mut Report) {
-    for line in file
+pub(super) fn check(file: &LintedFile, findings: &mut Findings) {
+    let lines = file
         .records
-        .chunk_by(|one, next| one.line() == next.line())
-        .filter(|line| line.len() > 1)
-    {
+        .chunk_by(|record, next| record.line() == next.line());
+    for records in lines {
+        let Some(second) = records.get(1) else {
+            continue;
+        };
         let message = format!(
             "{} records share this line, and Google reads them as one",
-            line.len()
+            records.len()
         );
-        let finding = report.add(line[1].span(), message);
-        for pair in line.windows(2) {
-            finding.edit(
-                Safety::Unsafe,
-                pair[0].span().end..pair[1].span().start,
-                file.line_end(),
-            );
+        let finding = findings.add(second.span(), message);
+        for [record, next] in records.array_windows() {
+            let gap = record.span().end..next.span().start;
+            finding.fix_by_replacing(Safety::Unsafe, gap, file.line_ending());
         }
     }
 }

@@ -2,20 +2,22 @@ use std::collections::HashSet;
 
 use doorsign::robots::Key;
 
-use crate::file::{File, Report};
-use crate::finding::shown;
+use crate::finding::shortened;
+use crate::linted_file::LintedFile;
+use crate::run::Findings;
 use crate::{Lint, Severity};
 
 pub(super) static LINT: Lint = Lint::new(
     "sensitive-path",
     Severity::Warning,
-    "The file points to backups, secrets, version control or the like. robots.txt is public and is no\n\
-     access control: it tells the curious where to look. Stock paths such as `/wp-admin/` are not\n\
-     reported.",
-    "protect it with a password or take it off the server, and drop the line",
+    "The rule points to backups, secrets, version control or similar files. Anyone can read robots.txt,\n\
+     and it does not stop anyone from fetching a path, so the rule shows attackers where to look.\n\
+     Standard paths such as `/wp-admin/` are not reported.",
+    "protect the path with a password or take it off the server, and remove the line",
 );
 
-const NAMES: [&str; 17] = [
+/// These are sensitive as a whole file or folder name.
+const SENSITIVE_NAMES: [&str; 17] = [
     ".git",
     ".svn",
     ".hg",
@@ -34,52 +36,69 @@ const NAMES: [&str; 17] = [
     "secret",
     "secrets",
 ];
-const WORDS: [&str; 6] = ["backup", "backups", "dbdump", "sqldump", "dumps", "apikeys"];
-const ENDINGS: [&str; 6] = [".sql", ".sql.gz", ".bak", ".pem", ".key", ".sqlite"];
 
-fn is_sensitive(segment: &str) -> bool {
-    let words: Vec<&str> = segment
+/// These are sensitive as one word of a name, as in `db_backup`.
+const SENSITIVE_WORDS: [&str; 6] = ["backup", "backups", "dbdump", "sqldump", "dumps", "apikeys"];
+
+/// "Secret" is common in titles, so it counts only before one of these words.
+const WORDS_AFTER_SECRET: [&str; 8] = [
+    "admin", "keys", "files", "data", "txt", "docs", "area", "stuff",
+];
+
+const SENSITIVE_EXTENSIONS: [&str; 6] = [".sql", ".sql.gz", ".bak", ".pem", ".key", ".sqlite"];
+
+/// A name with more words than this is probably the title of an article.
+const MAX_WORDS: usize = 3;
+
+/// Only the start of a path is checked. The empty segment before the first slash counts as one.
+const MAX_SEGMENTS: usize = 4;
+
+pub(super) fn check(file: &LintedFile, findings: &mut Findings) {
+    let mut reported = HashSet::new();
+    for rule in file.records_with_key(Key::Disallow) {
+        let pattern = rule.value().to_ascii_lowercase();
+        if !is_sensitive_pattern(&pattern) {
+            continue;
+        }
+        let is_first_mention = reported.insert(pattern);
+        if is_first_mention {
+            let message = format!(
+                "this rule reveals {} to anyone who reads the file, and does not protect it",
+                shortened(rule.value())
+            );
+            findings.add(rule.value_span(), message);
+        }
+    }
+}
+
+fn is_sensitive_pattern(pattern: &str) -> bool {
+    let path = pattern.split('?').next().unwrap_or_default();
+    path.split('/').take(MAX_SEGMENTS).any(|segment| {
+        let name = segment.trim_end_matches(['*', '$']);
+        SENSITIVE_NAMES.contains(&name) || has_sensitive_word(name) || has_sensitive_extension(name)
+    })
+}
+
+fn has_sensitive_word(name: &str) -> bool {
+    let words: Vec<&str> = name
         .split(['-', '_', '.'])
         .filter(|word| !word.is_empty())
         .collect();
-    // Longer runs of words are the titles of articles. A star names no file.
-    NAMES.contains(&segment)
-        || words.len() <= 3
-            && !segment.ends_with(".html")
-            && (words.iter().any(|word| WORDS.contains(word))
-                || words.len() == 2 && words[0] == "secret" && is_store(words[1]))
-        || ENDINGS.iter().any(|ending| {
-            segment
-                .strip_suffix(ending)
-                .is_some_and(|stem| !stem.is_empty() && !stem.ends_with('*'))
-        })
-}
-
-fn is_store(word: &str) -> bool {
-    [
-        "admin", "keys", "files", "data", "txt", "docs", "area", "stuff",
-    ]
-    .contains(&word)
-}
-
-pub(super) fn check(file: &File, report: &mut Report) {
-    let mut seen = HashSet::new();
-    for rule in file.with_key(Key::Disallow) {
-        let value = rule.value().to_ascii_lowercase();
-        let path = value.split('?').next().unwrap_or_default();
-        if path
-            .split('/')
-            .take(4)
-            .any(|segment| is_sensitive(segment.trim_end_matches(['*', '$'])))
-            && seen.insert(value.clone())
-        {
-            report.add(
-                rule.value_span(),
-                format!(
-                    "this tells everyone about {}, and keeps no one out",
-                    shown(rule.value())
-                ),
-            );
-        }
+    if words.len() > MAX_WORDS || name.ends_with(".html") {
+        return false;
     }
+    if let ["secret", second_word] = words[..]
+        && WORDS_AFTER_SECRET.contains(&second_word)
+    {
+        return true;
+    }
+    words.iter().any(|word| SENSITIVE_WORDS.contains(word))
+}
+
+/// A pattern such as `*.sql` names no particular file, so it reveals nothing.
+fn has_sensitive_extension(name: &str) -> bool {
+    SENSITIVE_EXTENSIONS
+        .iter()
+        .filter_map(|extension| name.strip_suffix(extension))
+        .any(|stem| !stem.is_empty() && !stem.ends_with('*'))
 }

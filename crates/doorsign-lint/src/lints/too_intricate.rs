@@ -1,19 +1,18 @@
-use crate::file::{File, Report};
+use crate::linted_file::LintedFile;
+use crate::run::Findings;
 use crate::{Lint, Severity};
 
 pub(super) static LINT: Lint = Lint::new(
     "too-intricate",
     Severity::Note,
-    "The reasoning behind the lints about meaning has a budget of work, and this file used it up.\n\
-     Findings may be missing.",
-    "use fewer patterns with many stars",
+    "The rules are too complex to check completely. The lints that compare rules with each other have a\n\
+     limit on the work that they do, and this file reached it, so some findings may be missing.",
+    "use fewer patterns that contain many * characters",
 );
 
-pub(super) fn check(file: &File, report: &mut Report) {
+pub(super) fn check(file: &LintedFile, findings: &mut Findings) {
     if file.budget.is_spent() {
-        report.add(
-            0..0,
-            "the rules are past the limit of what can be reasoned about, so some findings may be missing",
-        );
+        let message = "the rules are too complex to check within the work limit, so some findings may be missing";
+        findings.add(0..0, message);
     }
 }

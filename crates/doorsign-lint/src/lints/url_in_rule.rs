@@ -1,38 +1,33 @@
-use crate::file::{File, Report};
+use doorsign::urls::UrlParts;
+
+use crate::linted_file::LintedFile;
+use crate::run::Findings;
 use crate::{Lint, Safety, Severity};
 
 pub(super) static LINT: Lint = Lint::new(
     "url-in-rule",
     Severity::Error,
-    "A rule holds a path, not a whole URL. One that starts with `https://` matches nothing.",
-    "give the path alone",
+    "The rule contains a full URL, but robots compare rules with paths. A rule that starts with\n\
+     `https://` matches nothing.",
+    "write only the path",
 );
 
-pub(super) fn path_of(value: &str) -> Option<&str> {
-    let (_, rest) = value.split_once("://").filter(|(scheme, _)| {
-        ["http", "https"]
-            .iter()
-            .any(|known| scheme.eq_ignore_ascii_case(known))
-    })?;
-    Some(rest.find('/').map_or("", |slash| &rest[slash..]))
-}
-
-pub(super) fn check(file: &File, report: &mut Report) {
-    for rule in file
-        .rules()
-        .filter(|rule| !rule.value_bytes().starts_with(b"/"))
-    {
+pub(super) fn check(file: &LintedFile, findings: &mut Findings) {
+    for rule in file.rules().filter(|rule| rule.lacks_slash()) {
         let value = rule.value();
-        let Some(path) = path_of(&value) else {
+        let Some(url) = UrlParts::of(&value).filter(UrlParts::is_http) else {
             continue;
         };
-        let finding = report.add(
-            rule.value_span(),
-            "a whole URL matches nothing, so robots skip this rule",
-        );
-        // Left with `/` alone, a rule meant for another host would close this whole site.
-        if path.trim_end_matches('*').len() > 1 {
-            finding.edit(Safety::Unsafe, rule.value_span(), path);
+        let message = "this rule has a full URL instead of a path, so it matches nothing";
+        let finding = findings.add(rule.value_span(), message);
+        // If the URL is another host's home page, reducing it to `/` would block this whole site.
+        let is_below_root = url.rest.starts_with('/') && url.rest.trim_end_matches('*') != "/";
+        if is_below_root {
+            finding.fix_by_replacing(Safety::Unsafe, rule.value_span(), url.rest);
         }
     }
+}
+
+pub(super) fn is_http_url(value: &str) -> bool {
+    UrlParts::of(value).is_some_and(|url| url.is_http())
 }

@@ -1,73 +1,39 @@
-//! Lays out groups so that every kind of robot reads them alike.
+//! Lays out groups so that all robots read them in the same way.
 
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
-use doorsign::Dialect;
-use doorsign::robots::Pattern;
+use super::rule_line::RuleLine;
 
-/// A rule whose value is safe to put on a line.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Line {
-    pub allow: bool,
-    pub pattern: Pattern,
-}
-
-impl Line {
-    /// The pattern's comparable form has no blank, line end or `#` in it.
-    pub fn new(allow: bool, value: &str) -> Option<Self> {
-        Some(Self {
-            allow,
-            pattern: Pattern::new(value, Dialect::Standard)?,
-        })
-    }
-
-    pub fn value(&self) -> String {
-        String::from_utf8_lossy(self.pattern.text()).into_owned()
-    }
-
-    pub fn text(&self) -> String {
-        format!(
-            "{}: {}\n",
-            if self.allow { "Allow" } else { "Disallow" },
-            self.value()
-        )
-    }
-}
-
-/// Robots whose groups have the same content share one.
+/// The groups of a file that is being written. Robots whose groups would have the same content share one group.
 #[derive(Default)]
 pub(super) struct Layout {
-    groups: Vec<(Vec<String>, String)>,
-    positions: HashMap<String, usize>,
+    groups: Vec<GroupText>,
+    position_by_content: HashMap<String, usize>,
     content_bytes: usize,
 }
 
+struct GroupText {
+    names: Vec<String>,
+    /// The lines that follow the User-agent lines.
+    content: String,
+}
+
 impl Layout {
-    pub fn add(&mut self, name: &str, records: &[String], mut rules: Vec<Line>) {
-        let mut seen = HashSet::new();
-        rules.retain(|rule| seen.insert(rule.clone()));
-        // With the longest first, the first match is the longest.
-        if rules.iter().any(|rule| rule.allow) {
-            rules.sort_by_key(|rule| Reverse((rule.pattern.text().len(), rule.allow)));
+    /// Gives a robot these rules. `records` are whole lines, such as `Crawl-delay: 5`.
+    pub fn add(&mut self, name: &str, records: &[String], rules: Vec<RuleLine>) {
+        let content = group_content(records, rules);
+        if let Some(&position) = self.position_by_content.get(&content) {
+            self.groups[position].names.push(name.to_owned());
+            return;
         }
-        // Only a rule ends a group.
-        let closing = rules.is_empty().then(|| "Disallow:\n".to_owned());
-        let content: String = records
-            .iter()
-            .map(|record| format!("{record}\n"))
-            .chain(rules.iter().map(Line::text))
-            .chain(closing)
-            .collect();
-        let at = *self
-            .positions
-            .entry(content.clone())
-            .or_insert(self.groups.len());
-        if at == self.groups.len() {
-            self.content_bytes += content.len();
-            self.groups.push((Vec::new(), content));
-        }
-        self.groups[at].0.push(name.to_owned());
+        self.content_bytes += content.len();
+        self.position_by_content
+            .insert(content.clone(), self.groups.len());
+        self.groups.push(GroupText {
+            names: vec![name.to_owned()],
+            content,
+        });
     }
 
     /// The size of the groups so far, without their User-agent lines.
@@ -75,21 +41,42 @@ impl Layout {
         self.content_bytes
     }
 
-    /// `file_records` are whole lines, such as Sitemap.
+    /// The file's text. `file_records` are whole lines, such as Sitemap, that follow the groups.
     pub fn render(&self, file_records: &[String]) -> String {
-        let group = |(names, content): &(Vec<String>, String)| {
-            names
-                .iter()
-                .map(|name| format!("User-agent: {name}\n"))
-                .collect::<String>()
-                + content
-        };
-        let last = (!file_records.is_empty()).then(|| file_records.join("\n") + "\n");
-        self.groups
-            .iter()
-            .map(group)
-            .chain(last)
-            .collect::<Vec<_>>()
-            .join("\n")
+        let mut paragraphs = Vec::new();
+        for group in &self.groups {
+            let mut paragraph = String::new();
+            for name in &group.names {
+                paragraph += &format!("User-agent: {name}\n");
+            }
+            paragraph += &group.content;
+            paragraphs.push(paragraph);
+        }
+        if !file_records.is_empty() {
+            paragraphs.push(file_records.join("\n") + "\n");
+        }
+        paragraphs.join("\n")
     }
+}
+
+fn group_content(records: &[String], mut rules: Vec<RuleLine>) -> String {
+    let mut seen = HashSet::new();
+    rules.retain(|rule| seen.insert(rule.clone()));
+    // With the longest rule first, and Allow first among equals, robots that obey the first match agree with the rest.
+    if rules.iter().any(|rule| rule.is_allow) {
+        rules.sort_by_key(|rule| Reverse((rule.pattern.text().len(), rule.is_allow)));
+    }
+
+    let mut content = String::new();
+    for record in records {
+        content += &format!("{record}\n");
+    }
+    for rule in &rules {
+        content += &format!("{rule}\n");
+    }
+    // A group with no rule would merge with the next group.
+    if rules.is_empty() {
+        content += "Disallow:\n";
+    }
+    content
 }

@@ -1,22 +1,23 @@
-//! Writes robots.txt files: from a policy, into a marked block, and from many authors' files.
+//! Writes robots.txt files: from a policy, into a marked block of an existing file, and from many authors' files.
 
 mod block;
 mod generate;
 mod layout;
 mod merge;
 mod policy;
+mod rule_line;
 
-pub use block::update_block;
-pub use generate::generate;
-pub use merge::{Author, merge};
-pub use policy::{GroupPolicy, Policy};
+pub use block::{UpdateError, update_block};
+pub use generate::{GenerateError, generate};
+pub use merge::{Author, MergeError, merge};
+pub use policy::{GroupPolicy, Policy, PolicySyntaxError};
 
-/// A file's new content, and what its owner should know.
+/// A file's new content, and what its owner should know about it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Written {
     /// The content.
     pub body: Vec<u8>,
-    /// What was left out, or may not be what was meant.
+    /// Warnings about what was left out, or may not do what was intended.
     pub remarks: Vec<String>,
 }

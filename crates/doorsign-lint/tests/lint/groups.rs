@@ -1,4 +1,4 @@
-//! Holds `diff` and every fix to brute force, on files with several groups, shared lines and misspelt keys.
+//! Checks `diff` and every fix against brute force, on files with several groups, shared lines and misspelt keys.
 
 use doorsign::{Agent, Dialect, RobotsTxt};
 use doorsign_lint::{
@@ -37,7 +37,9 @@ const ROBOTS: [&str; 11] = [
     "bingbot",
 ];
 
-/// A record with what follows it: usually a line end, and sometimes only a blank.
+/// A record with what follows it: usually a line ending, and sometimes only a space.
+///
+/// Here and below, a choice is repeated in a list to make it more likely.
 fn record(
     keys: &'static [&str],
     value: impl Strategy<Value = String>,
@@ -61,7 +63,7 @@ fn record(
         .prop_map(|(key, colon, value, end)| format!("{key}{colon}{value}{end}"))
 }
 
-fn heading() -> impl Strategy<Value = String> {
+fn user_agent() -> impl Strategy<Value = String> {
     let keys = &[
         "User-agent",
         "User-agent",
@@ -95,7 +97,7 @@ fn rule() -> impl Strategy<Value = String> {
 fn records() -> impl Strategy<Value = Vec<String>> {
     let delay = record(&["Crawl-delay"], Just("5".to_owned()));
     let member = prop_oneof![9 => rule(), 1 => delay];
-    let group = (vec(heading(), 1..3), vec(member, 0..5))
+    let group = (vec(user_agent(), 1..3), vec(member, 0..5))
         .prop_map(|(names, rules)| [names, rules].concat());
     vec(group, 1..4).prop_map(|groups| groups.concat())
 }
@@ -107,10 +109,8 @@ fn verdicts(body: &[u8], robot: &Agent, paths: &[String]) -> Vec<bool> {
 
 fn examples(found: &Diff, robot: usize) -> Vec<&str> {
     let mut examples = Vec::new();
-    for (_, change) in found
-        .rows()
-        .filter(|(position, _)| *position == Some(robot))
-    {
+    for robot_change in found.changes().filter(|change| change.robot == Some(robot)) {
+        let change = robot_change.change;
         assert_ne!(*change, Change::Undecided);
         if let Change::Verdict { path, .. } = change {
             examples.push(path.as_str());
@@ -154,7 +154,7 @@ proptest! {
     fn diff_agrees_with_brute_force(
         old in records(),
         place in any::<Index>(),
-        replacement in prop_oneof![3 => rule(), 1 => heading(), 1 => Just(String::new())],
+        replacement in prop_oneof![3 => rule(), 1 => user_agent(), 1 => Just(String::new())],
     ) {
         let mut new = old.clone();
         *place.get_mut(&mut new) = replacement;
@@ -207,8 +207,8 @@ proptest! {
 fn every_ban_moves_above_an_allow_for_the_whole_site() {
     let body =
         b"User-agent: *\nAllow: /\nDisallow: /staff/\nDisallow: /basket/\nDisallow: /drafts/";
-    for most in [Safety::Safe, Safety::Unsafe] {
-        let fixed = fix(body, most, &Options::default());
+    for riskiest in [Safety::Safe, Safety::Unsafe] {
+        let fixed = fix(body, riskiest, &Options::default());
         assert_eq!(
             fixed.body,
             b"User-agent: *\nDisallow: /staff/\nDisallow: /basket/\nDisallow: /drafts/\nAllow: /\n"

@@ -1,8 +1,10 @@
-//! Lints, fixes, proofs and written files.
+//! Lints, fixes, proofs, written files and the tester.
 
 mod corpus;
 mod groups;
 mod proofs;
 mod robots;
+mod rows;
 mod sitemaps;
+mod tester;
 mod writing;

@@ -1,4 +1,8 @@
-use doorsign_lint::{Options, Safety, Severity, all_lints, fix, lint_robots, manual};
+//! The lints for robots.txt, and their fixes.
+
+use doorsign_lint::{
+    Options, Safety, Served, Severity, all_lints, fix, lint_robots, lint_served, manual,
+};
 
 fn codes(body: impl AsRef<[u8]>) -> Vec<&'static str> {
     lint_robots(body.as_ref(), &Options::default())
@@ -7,166 +11,169 @@ fn codes(body: impl AsRef<[u8]>) -> Vec<&'static str> {
         .collect()
 }
 
-fn fixed(body: &str, most: Safety) -> String {
-    String::from_utf8(fix(body.as_bytes(), most, &Options::default()).body).unwrap()
+fn fixed(body: &str, riskiest: Safety) -> String {
+    String::from_utf8(fix(body.as_bytes(), riskiest, &Options::default()).body).unwrap()
 }
 
-/// A code; a file, in which `|` is a line end and `@` is `User-agent: *|`; and the file after its fix, if it has one.
-type Case = (&'static str, &'static str, Option<(Safety, &'static str)>);
+/// A file that has exactly one finding. In its text, `|` is a line ending and `@` is the line `User-agent: *`.
+struct Case {
+    code: &'static str,
+    body: &'static str,
+    fix: Option<ExpectedFix>,
+}
+
+struct ExpectedFix {
+    safety: Safety,
+    body: &'static str,
+}
+
+const fn no_fix(code: &'static str, body: &'static str) -> Case {
+    Case {
+        code,
+        body,
+        fix: None,
+    }
+}
+
+const fn safe_fix(code: &'static str, body: &'static str, fixed: &'static str) -> Case {
+    let fix = Some(ExpectedFix {
+        safety: Safety::Safe,
+        body: fixed,
+    });
+    Case { code, body, fix }
+}
+
+const fn unsafe_fix(code: &'static str, body: &'static str, fixed: &'static str) -> Case {
+    let fix = Some(ExpectedFix {
+        safety: Safety::Unsafe,
+        body: fixed,
+    });
+    Case { code, body, fix }
+}
 
 const CASES: &[Case] = &[
-    (
-        "not-robots-txt",
-        "<!doctype html>|<p>Disallow: everything",
-        None,
-    ),
-    ("not-robots-txt", "{\"error\": 404}", None),
-    (
+    no_fix("not-robots-txt", "<!doctype html>|<p>Disallow: everything"),
+    no_fix("not-robots-txt", "{\"error\": 404}"),
+    unsafe_fix(
         "merged-groups",
         "User-agent: a|Crawl-delay: 5||User-agent: b|Disallow: /",
-        Some((
-            Safety::Unsafe,
-            "User-agent: a|Crawl-delay: 5|Disallow:||User-agent: b|Disallow: /",
-        )),
+        "User-agent: a|Crawl-delay: 5|Disallow:||User-agent: b|Disallow: /",
     ),
-    (
+    unsafe_fix(
         "lost-default-rules",
         "@Disallow: /a/|User-agent: b|Disallow: /b/",
-        Some((
-            Safety::Unsafe,
-            "@Disallow: /a/|User-agent: b|Disallow: /a/|Disallow: /b/",
-        )),
+        "@Disallow: /a/|User-agent: b|Disallow: /a/|Disallow: /b/",
     ),
-    (
+    safe_fix(
         "order-dependent",
         "@Disallow: /a/ # why|Allow: /a/b",
-        Some((Safety::Safe, "@Allow: /a/b|Disallow: /a/ # why|")),
+        "@Allow: /a/b|Disallow: /a/ # why|",
     ),
-    (
+    safe_fix(
         "order-dependent",
         "@Allow: /a/|Disallow: /*.pdf$|",
-        Some((Safety::Safe, "@Disallow: /*.pdf$|Allow: /a/|")),
+        "@Disallow: /*.pdf$|Allow: /a/|",
     ),
-    ("sensitive-path", "@Disallow: /db_backup/", None),
-    (
+    no_fix("sensitive-path", "@Disallow: /db_backup/"),
+    unsafe_fix(
         "run-together-lines",
         "User-agent: * Disallow: /a/",
-        Some((Safety::Unsafe, "@Disallow: /a/")),
+        "@Disallow: /a/",
     ),
-    ("everything-blocked", "@Disallow: /", None),
-    ("cancelled-ban", "@Allow: /a/|@Disallow: /a/", None),
-    ("overruled-rule", "@Disallow: /a/*|Allow: /a/", None),
-    (
+    no_fix("everything-blocked", "@Disallow: /"),
+    no_fix("cancelled-ban", "@Allow: /a/|@Disallow: /a/"),
+    no_fix("overruled-rule", "@Disallow: /a/*|Allow: /a/"),
+    safe_fix(
         "redundant-rule",
         "@Disallow: /a/|Disallow: /a/|",
-        Some((Safety::Safe, "@Disallow: /a/|")),
+        "@Disallow: /a/|",
     ),
-    ("redundant-rule", "@Disallow: /a/|Disallow: /a/*b", None),
-    ("unmatchable-rule", "@Disallow: /a/../b", None),
-    ("comment-in-rule", "@Disallow: /a/#/b", None),
-    ("broad-prefix", "@Disallow: /forum", None),
-    ("blocked-assets", "@Disallow: /*.js$", None),
-    (
+    no_fix("redundant-rule", "@Disallow: /a/|Disallow: /a/*b"),
+    no_fix("unmatchable-rule", "@Disallow: /a/../b"),
+    no_fix("comment-in-rule", "@Disallow: /a/#/b"),
+    no_fix("broad-prefix", "@Disallow: /forum"),
+    no_fix("blocked-assets", "@Disallow: /*.js$"),
+    unsafe_fix(
         "url-in-rule",
         "@Disallow: https://a.test/a/",
-        Some((Safety::Unsafe, "@Disallow: /a/")),
+        "@Disallow: /a/",
     ),
-    (
-        "missing-slash",
-        "@Disallow: a/",
-        Some((Safety::Unsafe, "@Disallow: /a/")),
-    ),
-    (
+    unsafe_fix("missing-slash", "@Disallow: a/", "@Disallow: /a/"),
+    unsafe_fix(
         "several-paths",
         "@Disallow: /a/ /b/",
-        Some((Safety::Unsafe, "@Disallow: /a/|Disallow: /b/")),
+        "@Disallow: /a/|Disallow: /b/",
     ),
-    (
-        "space-in-rule",
-        "@Disallow: /a b/",
-        Some((Safety::Unsafe, "@Disallow: /a%20b/")),
-    ),
-    (
+    unsafe_fix("space-in-rule", "@Disallow: /a b/", "@Disallow: /a%20b/"),
+    safe_fix(
         "misspelt-key",
         "useragent: *|Disallow: /a/",
-        Some((Safety::Safe, "@Disallow: /a/")),
+        "@Disallow: /a/",
     ),
-    (
+    unsafe_fix(
         "misspelt-key",
         "user_agent: *|Disallow: /a/",
-        Some((Safety::Unsafe, "@Disallow: /a/")),
+        "@Disallow: /a/",
     ),
-    (
-        "misspelt-key",
-        "@Disllow: /a/",
-        Some((Safety::Unsafe, "@Disallow: /a/")),
-    ),
-    (
-        "missing-colon",
-        "@Disallow /a/",
-        Some((Safety::Safe, "@Disallow: /a/")),
-    ),
-    (
+    unsafe_fix("misspelt-key", "@Disllow: /a/", "@Disallow: /a/"),
+    safe_fix("missing-colon", "@Disallow /a/", "@Disallow: /a/"),
+    unsafe_fix(
         "missing-colon",
         "Sitemap https://a.test/s.xml|@",
-        Some((Safety::Unsafe, "Sitemap: https://a.test/s.xml|@")),
+        "Sitemap: https://a.test/s.xml|@",
     ),
-    ("key-read-by-prefix", "@DisallowAITraining: /", None),
-    ("unknown-line", "@Colour: blue", None),
-    (
+    no_fix("key-read-by-prefix", "@DisallowAITraining: /"),
+    no_fix("unknown-line", "@Colour: blue"),
+    unsafe_fix(
         "name-cut-short",
         "User-agent: a, Googlebot|Disallow: /a/",
-        Some((
-            Safety::Unsafe,
-            "User-agent: a|User-agent: Googlebot|Disallow: /a/",
-        )),
+        "User-agent: a|User-agent: Googlebot|Disallow: /a/",
     ),
-    (
+    unsafe_fix(
         "misspelt-robot",
         "User-agent: Goglebot|Disallow: /a/",
-        Some((Safety::Unsafe, "User-agent: Googlebot|Disallow: /a/")),
+        "User-agent: Googlebot|Disallow: /a/",
     ),
-    (
-        "rule-outside-group",
-        "Disallow: /a/",
-        Some((Safety::Unsafe, "@Disallow: /a/")),
-    ),
-    (
+    unsafe_fix("rule-outside-group", "Disallow: /a/", "@Disallow: /a/"),
+    unsafe_fix(
         "invisible-character",
         "@Disallow:\u{a0}/a/\u{200b}",
-        Some((Safety::Unsafe, "@Disallow: /a/")),
+        "@Disallow: /a/",
     ),
-    ("relative-sitemap", "Sitemap: /s.xml", None),
-    ("bad-value", "@Crawl-delay: soon", None),
-    (
-        "ignored-record",
-        "User-agent: Googlebot|Crawl-delay: 1",
-        None,
-    ),
+    no_fix("relative-sitemap", "Sitemap: /s.xml"),
+    no_fix("bad-value", "@Crawl-delay: soon"),
+    no_fix("ignored-record", "User-agent: Googlebot|Crawl-delay: 1"),
 ];
+
+fn expand(text: &str, line_ending: &str) -> String {
+    text.replace('@', "User-agent: *|")
+        .replace('|', line_ending)
+}
+
+fn check_case(case: &Case, line_ending: &str) {
+    let body = expand(case.body, line_ending);
+    assert_eq!(codes(&body), [case.code], "{body}");
+    for riskiest in [Safety::Safe, Safety::Unsafe] {
+        let expected = match &case.fix {
+            Some(fix) if fix.safety <= riskiest => expand(fix.body, line_ending),
+            _ => body.clone(),
+        };
+        assert_eq!(
+            fixed(&body, riskiest),
+            expected,
+            "{}, {riskiest:?}",
+            case.code
+        );
+    }
+}
 
 #[test]
 fn each_case_gives_its_finding_and_its_fix() {
-    for (&(code, body, mend), line_end) in
-        CASES.iter().flat_map(|case| [(case, "\n"), (case, "\r\n")])
-    {
-        let expand = |text: &str| {
-            text.replace('@', "User-agent: *|").replace(
-                '|',
-                if body.contains(['|', '@']) {
-                    line_end
-                } else {
-                    "\n"
-                },
-            )
-        };
-        let body = expand(body);
-        assert_eq!(codes(&body), [code], "{body}");
-        for most in [Safety::Safe, Safety::Unsafe] {
-            let expected = mend
-                .filter(|(safety, _)| *safety <= most)
-                .map_or(body.clone(), |(_, text)| expand(text));
-            assert_eq!(fixed(&body, most), expected, "{code}, {most:?}");
+    for case in CASES {
+        check_case(case, "\n");
+        // A file of one line has no line ending for a fix to copy.
+        if case.body.contains(['|', '@']) {
+            check_case(case, "\r\n");
         }
     }
 }
@@ -231,6 +238,7 @@ fn lints_can_be_turned_off() {
     assert!(
         Options::ignoring(["missing-slahs"])
             .unwrap_err()
+            .to_string()
             .contains("missing-slash")
     );
 }
@@ -246,7 +254,7 @@ fn the_manual_is_current() {
     assert!(
         CASES
             .iter()
-            .all(|(code, ..)| all_lints().any(|lint| lint.code == *code))
+            .all(|case| all_lints().any(|lint| lint.code == case.code))
     );
 }
 
@@ -262,4 +270,38 @@ fn an_exception_moves_past_many_wildcard_rules_at_once() {
         format!("User-agent: *\nAllow: /the-shop/\n{wide}")
     );
     assert_eq!(fixed.counts["order-dependent"], 1);
+}
+
+#[test]
+fn a_finding_points_at_its_own_record_when_records_and_rules_do_not_correspond() {
+    // The empty rule matches nothing, and the list on line 3 counts as two rules.
+    let body = b"User-agent: *\nDisallow:\nDisallow: /a/ /b/\nDisallow: /c/../d";
+    let findings = lint_robots(body, &Options::default());
+    let unmatchable = findings
+        .iter()
+        .find(|finding| finding.code == "unmatchable-rule");
+    assert_eq!(unmatchable.unwrap().place.line, 4);
+}
+
+#[test]
+fn a_value_that_looks_like_a_record_is_not_read_as_one() {
+    let body = "User-agent: *\nDisallow:Disallow:/";
+    assert_eq!(codes(body), ["missing-slash"]);
+}
+
+#[test]
+fn the_way_a_file_is_served_is_judged() {
+    fn severity(status: u16, content_type: Option<&str>) -> Option<Severity> {
+        let served = Served::Response {
+            status,
+            content_type,
+        };
+        lint_served(served, &Options::default()).map(|finding| finding.severity)
+    }
+    assert_eq!(severity(200, Some("Text/Plain; charset=utf-8")), None);
+    assert_eq!(severity(200, Some("text/html")), Some(Severity::Warning));
+    assert_eq!(severity(200, None), Some(Severity::Warning));
+    assert_eq!(severity(404, None), Some(Severity::Note));
+    assert_eq!(severity(403, None), Some(Severity::Warning));
+    assert_eq!(severity(429, None), Some(Severity::Error));
 }
