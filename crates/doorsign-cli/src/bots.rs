@@ -1,31 +1,20 @@
 //! `doorsign bots`.
 
-use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use anyhow::Result;
 use doorsign::Agent;
-use doorsign::agent::{Catalogue, Purpose, Robot};
-use doorsign_lint::{Admission, admissions};
+use doorsign::agent::{Catalogue, Robot};
+use doorsign_lint::{
+    Admission, RobotRow, admissions, admissions_by_purpose, find_robots, list_names,
+};
 use doorsign_logs::{Identity, identify};
 
 use crate::options::{CatalogueOption, NetworkOptions};
-use crate::output::{self, BAD, BOLD, FormatOption, GOOD, Paint, Rows, Safe, WARN, aligned, names};
+use crate::output::{
+    self, BAD, BOLD, Format, FormatOption, GOOD, Paint, Rows, Safe, WARN, aligned,
+};
 use crate::{Outcome, robots_source};
-
-const COLUMNS: &[&str] = &[
-    "name",
-    "operator",
-    "purpose",
-    "purposes",
-    "retired",
-    "dialect",
-    "obeys",
-    "header_tokens",
-    "hosts",
-    "ip_list",
-    "admission",
-];
 
 #[derive(clap::Args)]
 #[command(
@@ -35,7 +24,7 @@ const COLUMNS: &[&str] = &[
 pub struct Arguments {
     /// Part of a name or an operator, a purpose such as @search, or a whole User-Agent header
     name: Option<String>,
-    /// Show whom this robots.txt admits, limits or bans
+    /// Show which robots this robots.txt admits, limits or bans
     #[arg(long, short, value_name = "FILE|URL")]
     robots: Option<String>,
     #[command(flatten)]
@@ -48,207 +37,136 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let catalogue = arguments.catalogue.load()?;
-    let robots = arguments.name.as_deref().map_or_else(
-        || Ok(catalogue.robots().iter().collect()),
-        |text| select(&catalogue, text),
-    )?;
-    let file = arguments
-        .robots
-        .as_deref()
-        .map(|source| robots_source::load_known(source, &arguments.network))
-        .transpose()?;
-    let admissions = file.map(|file| {
-        admissions(
-            file.file(),
-            &robots
-                .iter()
-                .map(|&robot| Agent::from(robot))
-                .collect::<Vec<_>>(),
-        )
-    });
-    let mut rows = Rows::new(
-        arguments.output.format,
-        &COLUMNS[..COLUMNS.len() - usize::from(admissions.is_none())],
-    )?;
-    match (&admissions, &robots[..]) {
-        _ if !rows.is_text() => {
-            for (position, robot) in robots.iter().enumerate() {
-                let (purposes, admission) = (
-                    purposes(robot),
-                    admissions.as_ref().map(|all| all[position].name()),
-                );
-                let Robot {
-                    name,
-                    operator,
-                    retired,
-                    dialect,
-                    hosts,
-                    ip_list,
-                    ..
-                } = robot;
-                let (obeys, tokens) = (obeys(robot), header_tokens(robot));
-                rows.write(&[
-                    name,
-                    operator,
-                    &purposes.first(),
-                    &purposes,
-                    retired,
-                    &dialect.name(),
-                    &obeys,
-                    &tokens,
-                    hosts,
-                    ip_list,
-                    &admission,
-                ])?;
-            }
+    let robots = match &arguments.name {
+        Some(query) => look_up(&catalogue, query)?,
+        None => catalogue.robots().iter().collect(),
+    };
+    let admissions = match &arguments.robots {
+        Some(source) => {
+            let robots_txt = robots_source::load_known(source, &arguments.network)?;
+            let agents: Vec<Agent> = robots.iter().copied().map(Agent::from).collect();
+            Some(admissions(robots_txt.file(), &agents))
         }
-        (Some(admissions), _) => by_purpose(&mut rows.out, &robots, admissions)?,
-        (None, []) => {}
-        (None, [robot]) => details(&mut rows.out, robot)?,
-        (None, _) => {
-            let row = |robot: &&Robot| {
-                let retired = if robot.retired { " (retired)" } else { "" };
-                vec![
-                    robot.name.clone(),
-                    robot.operator.clone().unwrap_or_default(),
-                    purposes(robot).join(", ") + retired,
-                ]
-            };
-            let header = ["Name", "Operator", "Purpose"].map(String::from).to_vec();
-            aligned(
-                &mut rows.out,
-                &[header]
-                    .into_iter()
-                    .chain(robots.iter().map(row))
-                    .collect::<Vec<_>>(),
-            )?;
-        }
+        None => None,
+    };
+    match arguments.output.format {
+        Format::Text => write_text(&robots, admissions.as_deref())?,
+        format => write_rows(format, &robots, admissions.as_deref())?,
     }
-    rows.finish()?;
     Ok(Outcome::Fine)
 }
 
-fn select<'a>(catalogue: &'a Catalogue, text: &str) -> Result<Vec<&'a Robot>> {
-    if text.starts_with('@') || text.parse::<Purpose>().is_ok() && text.contains('-') {
-        return Ok(catalogue.with_purpose(text.parse()?).collect());
+/// Searches the catalogue. A query that matches nothing there is tried as a User-Agent header.
+fn look_up<'a>(catalogue: &'a Catalogue, query: &str) -> Result<Vec<&'a Robot>> {
+    let mut found = find_robots(catalogue, query)?;
+    if !found.is_empty() {
+        return Ok(found);
     }
-    let part = text.to_lowercase();
-    let has_part = |robot: &&Robot| {
-        robot
-            .operator
-            .iter()
-            .chain([&robot.name])
-            .any(|own| own.to_lowercase().contains(&part))
-    };
-    let mut found: Vec<&Robot> = catalogue.robots().iter().filter(has_part).collect();
-    found.sort_by_key(|robot| !robot.name.eq_ignore_ascii_case(text));
-    match identify(text, catalogue) {
-        _ if !found.is_empty() => {}
+    match identify(query, catalogue) {
         Identity::Known(robot) => found.push(robot),
         Identity::Browser => {
-            output::note("that is an ordinary browser's header, or one that passes for it")
+            output::note(
+                "that is the header of an ordinary browser, or of a program that imitates one",
+            );
         }
         Identity::Declared(name) | Identity::Program(name) => {
-            output::note(format_args!("{name} is not in the catalogue"))
+            output::note(format_args!("{name} is not in the catalogue"));
         }
     }
     Ok(found)
 }
 
-fn purposes(robot: &Robot) -> Vec<&'static str> {
-    robot
-        .purposes
-        .iter()
-        .map(|purpose| purpose.name())
-        .collect()
+fn write_rows(
+    format: Format,
+    robots: &[&Robot],
+    admissions: Option<&[Admission]>,
+) -> io::Result<()> {
+    // The sample decides whether CSV has a column for the admission.
+    let sample_admission = admissions.map(|_| Admission::Limited);
+    let mut rows = Rows::of(format, &RobotRow::new(&Robot::default(), sample_admission))?;
+    for (position, robot) in robots.iter().enumerate() {
+        let admission = admissions.map(|admissions| admissions[position]);
+        rows.push(&RobotRow::new(robot, admission))?;
+    }
+    rows.finish()
 }
 
-fn obeys(robot: &Robot) -> Vec<&str> {
-    [&robot.name]
-        .into_iter()
-        .chain(&robot.fallback)
-        .map(String::as_str)
-        .chain((!robot.ignores_default).then_some("*"))
-        .collect()
+fn write_text(robots: &[&Robot], admissions: Option<&[Admission]>) -> io::Result<()> {
+    let mut out = output::stdout();
+    if let Some(admissions) = admissions {
+        write_admissions(&mut out, robots, admissions)?;
+    } else if let [robot] = robots {
+        write_details(&mut out, &RobotRow::new(robot, None))?;
+    } else if !robots.is_empty() {
+        write_table(&mut out, robots)?;
+    }
+    out.flush()
 }
 
-fn header_tokens(robot: &Robot) -> Vec<&str> {
-    [&robot.name]
-        .into_iter()
-        .chain(&robot.aliases)
-        .map(String::as_str)
-        .filter(|_| !robot.control_token)
-        .collect()
+fn write_table(out: &mut impl Write, robots: &[&Robot]) -> io::Result<()> {
+    let header = ["Name", "Operator", "Purpose"].map(String::from);
+    let mut table = vec![header.to_vec()];
+    for robot in robots {
+        let row = RobotRow::new(robot, None);
+        table.push(vec![
+            row.name.to_owned(),
+            row.operator.unwrap_or_default().to_owned(),
+            row.purposes.join(", ") + retired_suffix(&row),
+        ]);
+    }
+    aligned(out, &table)
 }
 
-fn details(out: &mut impl Write, robot: &Robot) -> io::Result<()> {
+fn retired_suffix(robot: &RobotRow) -> &'static str {
+    if robot.retired { " (retired)" } else { "" }
+}
+
+fn write_details(out: &mut impl Write, robot: &RobotRow) -> io::Result<()> {
+    let header_tokens = if robot.header_tokens.is_empty() {
+        "never; the name is for robots.txt only".to_owned()
+    } else {
+        robot.header_tokens.join(", ")
+    };
     writeln!(
         out,
         "{}{}",
-        Paint(BOLD, Safe(&robot.name)),
-        if robot.retired { " (retired)" } else { "" }
+        Paint(BOLD, Safe(robot.name)),
+        retired_suffix(robot)
     )?;
-    let facts = [
-        ("operator", robot.operator.clone().unwrap_or_default()),
-        ("purpose", purposes(robot).join(", ")),
-        (
-            "in a header",
-            if robot.control_token {
-                "never; the name is for robots.txt only".to_owned()
-            } else {
-                header_tokens(robot).join(", ")
-            },
-        ),
-        ("groups", obeys(robot).join(", then ")),
-        ("dialect", robot.dialect.to_string()),
-        ("hosts", robot.hosts.join(", ")),
-        ("IP list", robot.ip_list.clone().unwrap_or_default()),
-    ];
-    facts.iter().try_for_each(|(what, fact)| {
-        writeln!(
-            out,
-            "  {what:<13}{}",
-            Safe(if fact.is_empty() { "unknown" } else { fact })
-        )
-    })
+    write_fact(out, "operator", robot.operator.unwrap_or_default())?;
+    write_fact(out, "purpose", &robot.purposes.join(", "))?;
+    write_fact(out, "in a header", &header_tokens)?;
+    write_fact(out, "groups", &robot.obeys.join(", then "))?;
+    write_fact(out, "dialect", robot.dialect.name())?;
+    write_fact(out, "hosts", &robot.hosts.join(", "))?;
+    write_fact(out, "IP list", robot.ip_list.unwrap_or_default())
 }
 
-fn by_purpose(out: &mut impl Write, robots: &[&Robot], admissions: &[Admission]) -> io::Result<()> {
-    let mut groups = BTreeMap::<(bool, Option<Purpose>), BTreeMap<Admission, Vec<&str>>>::new();
-    for (robot, admission) in robots
-        .iter()
-        .zip(admissions)
-        .filter(|(robot, _)| !robot.retired || robots.len() == 1)
-    {
-        for purpose in robot
-            .purposes
-            .iter()
-            .copied()
-            .map(Some)
-            .chain(robot.purposes.is_empty().then_some(None))
-        {
-            groups
-                .entry((purpose.is_none(), purpose))
-                .or_default()
-                .entry(*admission)
-                .or_default()
-                .push(&robot.name);
-        }
-    }
-    for ((_, purpose), by_admission) in groups {
-        writeln!(
-            out,
-            "{}",
-            Paint(BOLD, purpose.map_or("unknown purpose", Purpose::name))
-        )?;
-        for (admission, robots) in by_admission {
-            let word = Paint([GOOD, WARN, BAD][admission as usize], admission.name());
-            writeln!(
-                out,
-                "  {word:<9}{:>3}  {}",
-                robots.len(),
-                Safe(names(robots.iter().copied()))
-            )?;
+fn write_fact(out: &mut impl Write, label: &str, value: &str) -> io::Result<()> {
+    let value = if value.is_empty() { "unknown" } else { value };
+    writeln!(out, "  {label:<13}{}", Safe(value))
+}
+
+fn write_admissions(
+    out: &mut impl Write,
+    robots: &[&Robot],
+    admissions: &[Admission],
+) -> io::Result<()> {
+    for section in admissions_by_purpose(robots, admissions) {
+        let heading = match section.purpose {
+            Some(purpose) => purpose.name(),
+            None => "unknown purpose",
+        };
+        writeln!(out, "{}", Paint(BOLD, heading))?;
+        for (admission, names) in section.names {
+            let style = match admission {
+                Admission::Admitted => GOOD,
+                Admission::Limited => WARN,
+                Admission::Banned => BAD,
+            };
+            let label = Paint(style, admission.name());
+            let count = names.len();
+            writeln!(out, "  {label:<9}{count:>3}  {}", Safe(list_names(names)))?;
         }
     }
     Ok(())

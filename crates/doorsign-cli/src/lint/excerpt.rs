@@ -1,134 +1,163 @@
-//! A finding in the style of rustc: the line, a mark under the fault, and the mend.
+//! Prints a finding in the style of rustc: the problem, the underlined line, and how to fix it.
 
 use std::borrow::Cow;
 use std::io::{self, Write};
 
+use anstyle::Style;
 use doorsign_lint::{Finding, Place, Safety};
 
 use crate::output::{BOLD, DIM, Paint, Safe, severity_style};
 
-/// A sitemap may be one line of 50 MiB, so only this many characters around the fault are shown.
-const BEFORE: usize = 50;
-const WIDTH: usize = 110;
+// A sitemap may be one line of 50 MiB, so only a window around the problem is shown.
+const MAX_CHARACTERS_BEFORE: usize = 50;
+const WINDOW_CHARACTERS: usize = 110;
 
-pub fn lines(text: &[u8]) -> Vec<Cow<'_, str>> {
-    let text = text.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(text);
-    let lines = text.split(|&byte| byte == b'\n').flat_map(|line| {
-        line.strip_suffix(b"\r")
-            .unwrap_or(line)
-            .split(|&byte| byte == b'\r')
-    });
-    lines.map(String::from_utf8_lossy).collect()
+/// Splits a file into lines in the same way as the lints count them.
+pub(super) fn split_lines(text: &[u8]) -> Vec<Cow<'_, str>> {
+    let text = text.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(text);
+    let mut lines = Vec::new();
+    for piece in text.split(|&byte| byte == b'\n') {
+        // A CR before an LF is part of that line ending. Any other CR ends a line by itself.
+        let piece = piece.strip_suffix(b"\r").unwrap_or(piece);
+        for line in piece.split(|&byte| byte == b'\r') {
+            lines.push(String::from_utf8_lossy(line));
+        }
+    }
+    lines
 }
 
-pub fn write(
+struct Underline {
+    place: Place,
+    symbol: &'static str,
+    style: Style,
+    label: &'static str,
+}
+
+pub(super) fn write_finding(
     out: &mut impl Write,
-    name: &str,
+    file_name: &str,
     lines: &[Cow<str>],
     finding: &Finding,
 ) -> io::Result<()> {
-    let (style, place) = (severity_style(finding.severity), finding.place);
     let heading = format!("{}[{}]", finding.severity.name(), finding.code);
-    writeln!(
-        out,
-        "{}: {}",
-        Paint(style, heading),
-        Paint(BOLD, Safe(&finding.message))
-    )?;
-    let mut marks: Vec<_> = finding
-        .related
-        .map(|(place, part)| (place, '-', DIM, part))
-        .into_iter()
-        .chain([(place, '^', style, "")])
-        .collect();
-    marks.sort_by_key(|(place, ..)| *place);
-    let margin = marks
+    let heading = Paint(severity_style(finding.severity), heading);
+    writeln!(out, "{heading}: {}", Paint(BOLD, Safe(&finding.message)))?;
+
+    let underlines = underlines(finding);
+    // The margin is as wide as the largest line number.
+    let last_line = underlines
         .iter()
-        .map(|(place, ..)| place.line.to_string().len())
-        .max()
-        .unwrap_or(1);
+        .map(|underline| underline.place.line)
+        .max();
+    let margin = " ".repeat(last_line.unwrap_or(1).to_string().len());
+    let Place { line, column, .. } = finding.place;
     writeln!(
         out,
-        "{:margin$}{} {}:{}:{}",
-        "",
+        "{margin}{} {}:{line}:{column}",
         Paint(DIM, "-->"),
-        Safe(name),
-        place.line,
-        place.column
+        Safe(file_name)
     )?;
-    for (place, mark, style, part) in marks {
-        let Some(line) = lines
-            .get(place.line as usize - 1)
-            .filter(|line| !line.is_empty())
-        else {
-            continue;
-        };
-        let [before, within, after] = crop(line, place);
-        writeln!(
-            out,
-            "{} {before}{within}{after}",
-            Paint(DIM, format_args!("{:>margin$} |", place.line))
-        )?;
-        let underline = format!(
-            "{} {part}",
-            mark.to_string().repeat(within.chars().count().max(1))
-        );
-        let indent = before.chars().count();
-        writeln!(
-            out,
-            "{:margin$} {} {:indent$}{}",
-            "",
-            Paint(DIM, "|"),
-            "",
-            Paint(style, underline.trim_end())
-        )?;
-    }
-    let flag = finding.fix.as_ref().map_or("", |fix| {
-        if fix.safety == Safety::Safe {
-            " (--fix)"
-        } else {
-            " (--unsafe-fixes)"
+
+    for underline in &underlines {
+        if let Some(line) = lines.get(underline.place.line as usize - 1)
+            && !line.is_empty()
+        {
+            write_underlined(out, &margin, line, underline)?;
         }
-    });
+    }
+
+    let fix_option = match finding.fix.as_ref().map(|fix| fix.safety) {
+        Some(Safety::Safe) => " (--fix)",
+        Some(Safety::Unsafe) => " (--unsafe-fixes)",
+        None => "",
+    };
     writeln!(
         out,
-        "{:margin$} {} {}: {}{flag}\n",
-        "",
+        "{margin} {} {}: {}{fix_option}\n",
         Paint(DIM, "="),
         Paint(BOLD, "help"),
         Safe(&finding.help)
     )
 }
 
-/// The text before, within and after a place, made safe for a terminal.
-fn crop(line: &str, place: Place) -> [String; 3] {
-    let start = place.column as usize - 1;
-    let (skipped, length) = (
-        start.saturating_sub(BEFORE),
-        ((place.end_column - place.column) as usize).min(WIDTH),
-    );
-    let mut characters = line
-        .chars()
-        .skip(skipped)
-        .map(|c| if c == '\t' { ' ' } else { c });
-    let counts = [
-        start - skipped,
-        length,
-        WIDTH.saturating_sub(start - skipped + length),
-    ];
-    let [before, within, after] =
-        counts.map(|count| Safe(characters.by_ref().take(count).collect::<String>()).to_string());
-    [
-        if skipped > 0 {
-            format!("…{before}")
-        } else {
-            before
-        },
-        within,
+/// The finding's own place and its related place, in the file's order.
+fn underlines(finding: &Finding) -> Vec<Underline> {
+    let mut underlines = Vec::new();
+    if let Some(related) = finding.related {
+        underlines.push(Underline {
+            place: related.place,
+            symbol: "-",
+            style: DIM,
+            label: related.label,
+        });
+    }
+    underlines.push(Underline {
+        place: finding.place,
+        symbol: "^",
+        style: severity_style(finding.severity),
+        label: "",
+    });
+    underlines.sort_by_key(|underline| underline.place);
+    underlines
+}
+
+fn write_underlined(
+    out: &mut impl Write,
+    margin: &str,
+    line: &str,
+    underline: &Underline,
+) -> io::Result<()> {
+    let Window {
+        before,
+        underlined,
+        after,
+    } = Window::around(underline.place, line);
+    let number = format!("{:>width$} |", underline.place.line, width = margin.len());
+    writeln!(out, "{} {before}{underlined}{after}", Paint(DIM, number))?;
+
+    let indent = " ".repeat(before.chars().count());
+    let symbols = underline.symbol.repeat(underlined.chars().count().max(1));
+    let marks = format!("{symbols} {}", underline.label);
+    let marks = Paint(underline.style, marks.trim_end());
+    writeln!(out, "{margin} {} {indent}{marks}", Paint(DIM, "|"))
+}
+
+/// The part of a line that is shown, made safe for a terminal.
+struct Window {
+    before: String,
+    underlined: String,
+    after: String,
+}
+
+impl Window {
+    fn around(place: Place, line: &str) -> Self {
+        let start = place.column as usize - 1;
+        let before_count = start.min(MAX_CHARACTERS_BEFORE);
+        let skipped_count = start - before_count;
+        let place_width = (place.end_column - place.column) as usize;
+        let underlined_count = place_width.min(WINDOW_CHARACTERS);
+        let after_count = WINDOW_CHARACTERS.saturating_sub(before_count + underlined_count);
+
+        let mut characters = line.chars().skip(skipped_count);
+        let mut before = take_printable(&mut characters, before_count);
+        let underlined = take_printable(&mut characters, underlined_count);
+        let mut after = take_printable(&mut characters, after_count);
+        if skipped_count > 0 {
+            before.insert(0, '…');
+        }
         if characters.next().is_some() {
-            after + "…"
-        } else {
-            after
-        },
-    ]
+            after.push('…');
+        }
+        Self {
+            before,
+            underlined,
+            after,
+        }
+    }
+}
+
+fn take_printable(characters: &mut impl Iterator<Item = char>, count: usize) -> String {
+    let text: String = characters.take(count).collect();
+    // A tab has no fixed width, so it would put the underline in the wrong place.
+    Safe(text.replace('\t', " ")).to_string()
 }

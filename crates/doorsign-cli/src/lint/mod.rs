@@ -1,29 +1,25 @@
 //! `doorsign lint`.
 
 mod excerpt;
-mod report;
+mod github;
+mod live;
+mod local;
+mod printer;
 mod sarif;
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use doorsign::RobotsTxt;
 use doorsign::date::Timestamp;
-use doorsign::robots::MAX_FILE_BYTES;
-use doorsign::sitemap::MAX_BYTES;
-use doorsign::urls::is_site_address;
-use doorsign_crawl::Source;
-use doorsign_crawl::sitemaps::{Linting, SkipReason, Step, Walk, lint_served_robots};
-use doorsign_files::{read_limited, read_raw_limited, write_atomically};
-use doorsign_gate::{Error, Url};
+use doorsign_gate::Url;
 use doorsign_lint::{
-    Finding, Options, Safety, SitemapContext, is_sitemap, lint_robots, lint_sitemap,
+    FileKind, Finding, Lint, Options, Safety, SitemapContext, lint_robots, lint_sitemap,
 };
 
-use self::report::{Format, Report};
-use crate::Outcome;
+use self::printer::{FindingPrinter, Format};
 use crate::options::{self, NetworkOptions, as_url};
-use crate::output::{self, count, differences};
+use crate::{Outcome, output};
 
 #[derive(clap::Args)]
 #[command(
@@ -31,22 +27,22 @@ use crate::output::{self, count, differences};
     doorsign lint --explain merged-groups"
 )]
 pub struct Arguments {
-    /// robots.txt files and sitemaps. A site's address stands for its robots.txt
+    /// The robots.txt files and sitemaps to check. A site's address means its robots.txt
     #[arg(value_name = "FILE|URL", required_unless_present = "explain")]
     sources: Vec<String>,
-    /// Make the changes that keep every verdict for every robot
+    /// Make the fixes that change no verdict for any robot
     #[arg(long)]
     fix: bool,
-    /// Also make the changes that follow the likely intent, and show what they change
+    /// Also make the fixes that guess what was meant, and show which verdicts they change
     #[arg(long)]
     unsafe_fixes: bool,
     /// Turn these lints off
     #[arg(long, value_name = "CODE", value_delimiter = ',')]
     ignore: Vec<String>,
-    /// Print what a lint means; `all` prints every one
+    /// Explain a lint; `all` explains every one
     #[arg(long, value_name = "CODE", conflicts_with = "sources")]
     explain: Option<String>,
-    /// The address at which a sitemap file is served, for its scope
+    /// The address at which a sitemap file is served, which decides the URLs that it may list
     #[arg(long, value_parser = options::url)]
     url: Option<Url>,
     /// How to print the findings
@@ -56,181 +52,98 @@ pub struct Arguments {
     network: NetworkOptions,
 }
 
-/// One file's findings, and its text for excerpts, if that is at hand.
-struct Linted {
+impl Arguments {
+    /// The riskiest kind of fix that the user has asked for.
+    fn riskiest_fix(&self) -> Option<Safety> {
+        if self.unsafe_fixes {
+            Some(Safety::Unsafe)
+        } else if self.fix {
+            Some(Safety::Safe)
+        } else {
+            None
+        }
+    }
+}
+
+struct FileFindings {
+    /// The file's path or URL.
     name: String,
+    /// The text to quote in excerpts. It is empty if the text is not available.
     text: Vec<u8>,
     findings: Vec<Finding>,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     if let Some(code) = &arguments.explain {
-        let text = if code == "all" {
-            doorsign_lint::manual()
-        } else {
-            Options::find(code).map_err(anyhow::Error::msg)?.page()
-        };
-        output::print(text.as_bytes())?;
+        explain(code)?;
         return Ok(Outcome::Fine);
     }
-    let options = Options::ignoring(&arguments.ignore).map_err(anyhow::Error::msg)?;
-    let (mut report, mut outcome) = (Report::new(arguments.format)?, Outcome::Fine);
+    let options = Options::ignoring(&arguments.ignore)?;
+    let mut printer = FindingPrinter::new(arguments.format)?;
+    let mut outcome = Outcome::Fine;
     for source in &arguments.sources {
-        let linted = as_url(source).and_then(|url| match url {
-            Some(url) => lint_url(&url, arguments, &options),
-            None => lint_file(Path::new(source), arguments, &options).map(|linted| vec![linted]),
-        });
-        match linted {
-            Ok(files) => files.iter().try_for_each(|file| report.add(file))?,
+        match lint_source(source, arguments, &options) {
+            Ok(files) => {
+                for file in &files {
+                    printer.print(file)?;
+                }
+            }
+            // One unreadable file does not hide the findings on the others.
             Err(error) => {
                 output::error(format_args!("{error:#}"));
                 outcome = Outcome::Incomplete;
             }
         }
     }
-    Ok(report.finish()?.max(outcome))
+    let counts = printer.finish()?;
+    Ok(outcome.max(Outcome::found_if(counts.has_failures())))
 }
 
-/// A name settles it where it can, since a broken file may look like anything.
-fn is_robots_txt(name: &str, body: &[u8]) -> bool {
-    let name = name
-        .rsplit(['/', '\\'])
-        .next()
-        .unwrap_or(name)
-        .to_ascii_lowercase();
-    name.starts_with("robots")
-        || !(is_sitemap(body) || name.contains("sitemap") || name.contains(".xml"))
-}
-
-fn lint_body(name: String, body: Vec<u8>, url: Option<Url>, options: &Options) -> Linted {
-    if is_robots_txt(&name, &body) {
-        return Linted {
-            name,
-            findings: lint_robots(&body, options),
-            text: RobotsTxt::parse(&body).text().to_vec(),
-        };
-    }
-    let mut context = SitemapContext::default();
-    (context.url, context.now) = (url, Some(Timestamp::now()));
-    let findings = lint_sitemap(&body, &context, options);
-    Linted {
-        name,
-        findings,
-        text: if body.contains(&0) { Vec::new() } else { body },
-    }
-}
-
-fn lint_file(path: &Path, arguments: &Arguments, options: &Options) -> Result<Linted> {
-    let name = doorsign_files::display_name(path);
-    let mut body = match read_limited(path, MAX_BYTES) {
-        Ok(body) => body,
-        // The sitemap reader keeps what it can of a damaged gzip, and says where it broke.
-        Err(_) if !is_robots_txt(&name, b"") && path.is_file() => {
-            read_raw_limited(path, MAX_BYTES)?
-        }
-        Err(error) => return Err(error.into()),
+fn explain(code: &str) -> Result<()> {
+    let text = if code == "all" {
+        doorsign_lint::manual()
+    } else {
+        Lint::find(code)?.page()
     };
-    if is_robots_txt(&name, &body) {
-        doorsign_files::check_robots_txt(&body).with_context(|| format!("cannot read {name}"))?;
-    }
-    if (arguments.fix || arguments.unsafe_fixes) && is_robots_txt(&name, &body) {
-        ensure!(
-            path != Path::new("-") && read_raw_limited(path, MAX_BYTES)? == body,
-            "{name} cannot be fixed in place; save it as a plain file first"
-        );
-        ensure!(
-            body.len() <= MAX_FILE_BYTES,
-            "{name} is longer than the limit of 4 MiB, so it is left as it is"
-        );
-        let fixed = doorsign_lint::fix(
-            &body,
-            if arguments.unsafe_fixes {
-                Safety::Unsafe
-            } else {
-                Safety::Safe
-            },
-            options,
-        );
-        if fixed.body != body {
-            write_atomically(path, &fixed.body)?;
-            let made: Vec<_> = fixed
-                .counts
-                .iter()
-                .map(|(code, made)| format!("{code} ({made})"))
-                .collect();
-            output::note(format_args!(
-                "{name}: made {}: {}",
-                count(fixed.counts.values().sum::<usize>(), "change"),
-                made.join(", ")
-            ));
-            if arguments.unsafe_fixes {
-                differences::of_fix(
-                    &mut anstream::stderr(),
-                    &RobotsTxt::parse(&body),
-                    &RobotsTxt::parse(&fixed.body),
-                )?;
-            }
-        }
-        if fixed.left > 0 {
-            output::warning(format_args!(
-                "{name}: {} could not be made safely, or within the limit of work; see the findings below",
-                count(fixed.left, "change")
-            ));
-        }
-        body = fixed.body;
-    }
-    Ok(lint_body(name, body, arguments.url.clone(), options))
+    Ok(output::print(text.as_bytes())?)
 }
 
-fn lint_url(url: &Url, arguments: &Arguments, options: &Options) -> Result<Vec<Linted>> {
-    ensure!(
-        !arguments.fix && !arguments.unsafe_fixes,
-        "{url} cannot be fixed from here; save the file and fix that"
-    );
-    let network = arguments.network.connect([url])?;
-    if is_site_address(url) {
-        let robots = network.wait(network.gate.robots(url));
-        if let Err(error) = &robots.status {
-            return Err(options::Network::failure(&robots.url)(error.clone()));
-        }
-        let mut linted = lint_body(
-            robots.url.to_string(),
-            robots.file().body().to_vec(),
-            None,
+/// One source can give several files, because a sitemap index leads to others.
+fn lint_source(
+    source: &str,
+    arguments: &Arguments,
+    options: &Options,
+) -> Result<Vec<FileFindings>> {
+    match as_url(source)? {
+        Some(url) => live::lint_url(&url, arguments, options),
+        None => Ok(vec![local::lint_file(
+            Path::new(source),
+            arguments,
             options,
-        );
-        linted
-            .findings
-            .splice(..0, lint_served_robots(&robots, options));
-        return Ok(vec![linted]);
+        )?]),
     }
-    if url.path().ends_with(".txt") {
-        return Ok(vec![lint_body(
-            url.to_string(),
-            network.download(url, MAX_BYTES)?,
-            Some(url.clone()),
-            options,
-        )]);
-    }
-    let source = Source::Web(network.gate.clone());
-    let (mut walk, mut linting) = (Walk::new(source.clone()), Linting::new(options.clone()));
-    network.wait(async {
-        walk.add(url).await;
-        while let Some(step) = walk.next().await {
-            if let Step::Skipped(sitemap, SkipReason::Fetch(failure @ Error::Local(_))) = step {
-                return Err(options::Network::failure(&sitemap)(failure));
+}
+
+/// `url` is the address at which the file is served, if that is known.
+fn lint_body(name: String, body: Vec<u8>, url: Option<Url>, options: &Options) -> FileFindings {
+    match FileKind::of(&name, &body) {
+        FileKind::RobotsTxt => FileFindings {
+            name,
+            text: RobotsTxt::parse(&body).text().to_vec(),
+            findings: lint_robots(&body, options),
+        },
+        FileKind::Sitemap => {
+            let mut context = SitemapContext::default();
+            context.url = url;
+            context.now = Some(Timestamp::now());
+            let findings = lint_sitemap(&body, &context, options);
+            // A zero byte means UTF-16 or compressed data, which cannot be quoted as it is.
+            let text = if body.contains(&0) { Vec::new() } else { body };
+            FileFindings {
+                name,
+                text,
+                findings,
             }
-            linting.add(step, &source).await;
         }
-        Ok(())
-    })?;
-    Ok(linting
-        .finish()
-        .into_iter()
-        .map(|(url, findings)| Linted {
-            name: url.into(),
-            text: Vec::new(),
-            findings,
-        })
-        .collect())
+    }
 }

@@ -1,47 +1,74 @@
-//! SARIF 2.1.0.
+//! Findings as SARIF 2.1.0, the format that code-scanning services read.
 
-use doorsign_lint::{Finding, all_lints};
+use doorsign_lint::{FindingRow, Lint, all_lints};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-const IN_PATH: &AsciiSet = &NON_ALPHANUMERIC
+/// SARIF gives a file's path as a URI, in which these characters must be escaped.
+const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'/')
     .remove(b'.')
     .remove(b'-')
     .remove(b'_')
     .remove(b'~');
 
-pub fn result(name: &str, finding: &Finding) -> Value {
-    let uri = if name.contains("://") {
-        name.to_owned()
-    } else {
-        utf8_percent_encode(&name.replace('\\', "/"), IN_PATH).to_string()
-    };
-    let place = finding.place;
-    json!({
-        "ruleId": finding.code,
-        "level": finding.severity,
-        "message": { "text": format!("{}. Mend: {}.", finding.message, finding.help) },
-        "locations": [{ "physicalLocation": {
-            "artifactLocation": { "uri": uri },
-            "region": { "startLine": place.line, "startColumn": place.column, "endColumn": place.end_column },
-        } }],
-    })
+#[derive(Default)]
+pub(super) struct SarifLog {
+    results: Vec<Value>,
 }
 
-pub fn log(results: Vec<Value>) -> Value {
-    let rule = |lint: &doorsign_lint::Lint| {
+impl SarifLog {
+    pub fn add(&mut self, row: FindingRow) {
+        let finding = row.finding;
+        let location = json!({
+            "artifactLocation": { "uri": file_uri(row.file) },
+            "region": {
+                "startLine": finding.place.line,
+                "startColumn": finding.place.column,
+                "endColumn": finding.place.end_column,
+            },
+        });
+        // Our severities have the same names as SARIF's levels.
+        self.results.push(json!({
+            "ruleId": finding.code,
+            "level": finding.severity,
+            "message": { "text": format!("{}. How to fix it: {}.", finding.message, finding.help) },
+            "locations": [{ "physicalLocation": location }],
+        }));
+    }
+
+    pub fn into_json(self) -> Value {
+        let rules: Vec<Value> = all_lints().map(rule).collect();
+        let driver = json!({
+            "name": "doorsign",
+            "version": env!("CARGO_PKG_VERSION"),
+            "rules": rules,
+        });
         json!({
-            "id": lint.code,
-            "fullDescription": { "text": lint.explanation.replace('\n', " ") },
-            "help": { "text": lint.remedy },
-            "defaultConfiguration": { "level": lint.severity },
+            "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+            "version": "2.1.0",
+            "runs": [{
+                "tool": { "driver": driver },
+                "columnKind": "unicodeCodePoints",
+                "results": self.results,
+            }],
         })
-    };
-    let driver = json!({ "name": "doorsign", "version": env!("CARGO_PKG_VERSION"), "rules": all_lints().map(rule).collect::<Vec<_>>() });
+    }
+}
+
+fn file_uri(path_or_url: &str) -> String {
+    if path_or_url.contains("://") {
+        return path_or_url.to_owned();
+    }
+    let path = path_or_url.replace('\\', "/");
+    utf8_percent_encode(&path, ESCAPED_IN_PATH).to_string()
+}
+
+fn rule(lint: &Lint) -> Value {
     json!({
-        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
-        "version": "2.1.0",
-        "runs": [{ "tool": { "driver": driver }, "columnKind": "unicodeCodePoints", "results": results }],
+        "id": lint.code,
+        "fullDescription": { "text": lint.explanation.replace('\n', " ") },
+        "help": { "text": lint.remedy },
+        "defaultConfiguration": { "level": lint.severity },
     })
 }

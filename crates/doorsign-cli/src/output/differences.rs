@@ -1,210 +1,124 @@
-//! Prints differences.
+//! Prints the differences between two robots.txt files as text for people.
+//!
+//! Each function that takes `names` expects a name for each robot that was compared.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 
 use doorsign::{Agent, RobotsTxt};
-use doorsign_lint::{Change, Decision, Diff, robots_to_compare};
+use doorsign_lint::{Change, Decision, Diff, UrlChange, list_names, robots_to_compare};
 
-use super::{BAD, BOLD, DIM, GOOD, Paint, Rows, Safe, WARN, count, names};
+use super::{BAD, BOLD, DIM, GOOD, Paint, Safe, WARN, count};
 
-pub const COLUMNS: &[&str] = &[
-    "kind",
-    "agent",
-    "url",
-    "old",
-    "new",
-    "record",
-    "old_line",
-    "old_rule",
-    "new_line",
-    "new_rule",
-    "is_example",
-];
+/// The width of the column that says what happened, such as "now denied".
+const LABEL_WIDTH: usize = 12;
 
-/// Where the URL of a changed verdict comes from.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum UrlSource {
-    /// It was made up to stand for all the URLs that the same rules decide.
-    Example,
-    UsersList,
-}
-
-pub fn rows(rows: &mut Rows, diff: &Diff, robots: &[String]) -> io::Result<()> {
-    for (robot, change) in diff.rows() {
-        row(
-            rows,
-            robot.map(|position| &*robots[position]),
-            change,
-            UrlSource::Example,
-        )?;
-    }
-    Ok(())
-}
-
-pub fn row(
-    rows: &mut Rows,
-    agent: Option<&str>,
-    change: &Change,
-    source: UrlSource,
-) -> io::Result<()> {
-    match change {
-        Change::Verdict { path, old, new } => rows.write(&[
-            &"verdict",
-            &agent,
-            path,
-            &old.allowed,
-            &new.allowed,
-            &(),
-            &old.line,
-            &old.rule,
-            &new.line,
-            &new.rule,
-            &(source == UrlSource::Example),
-        ]),
-        Change::Record { key, old, new } => rows.write(&[
-            &"record",
-            &agent,
-            &(),
-            old,
-            new,
-            key,
-            &(),
-            &(),
-            &(),
-            &(),
-            &(),
-        ]),
-        Change::Undecided => rows.write(&[
-            &"undecided",
-            &agent,
-            &(),
-            &(),
-            &(),
-            &(),
-            &(),
-            &(),
-            &(),
-            &(),
-            &(),
-        ]),
-    }
-}
-
-pub fn text(out: &mut impl Write, diff: &Diff, robots: &[String]) -> io::Result<()> {
-    let mut is_unchanged = vec![true; robots.len()];
+pub fn write_diff(out: &mut impl Write, diff: &Diff, names: &[String]) -> io::Result<()> {
     for difference in &diff.differences {
-        difference
-            .robots
-            .iter()
-            .for_each(|&robot| is_unchanged[robot] = false);
-        let heading = format!(
-            "For {}",
-            names(difference.robots.iter().map(|&robot| &*robots[robot]))
-        );
-        writeln!(out, "{}", Paint(BOLD, Safe(heading)))?;
-        difference
-            .changes
-            .iter()
-            .try_for_each(|change| line(out, change))?;
+        let heading = format!("For {}", names_at(&difference.robots, names));
+        write_section(out, &heading, &difference.changes)?;
     }
     if !diff.file_changes.is_empty() {
-        writeln!(out, "{}", Paint(BOLD, "For the file"))?;
-        diff.file_changes
-            .iter()
-            .try_for_each(|change| line(out, change))?;
+        write_section(out, "For the file", &diff.file_changes)?;
     }
-    if diff
-        .rows()
-        .any(|(_, change)| matches!(change, Change::Verdict { .. }))
-    {
+
+    let has_examples = diff
+        .changes()
+        .any(|found| matches!(found.change, Change::Verdict { .. }));
+    if has_examples {
         writeln!(
             out,
             "The URLs are examples: each stands for all the URLs that the same rules decide."
         )?;
     }
-    let unchanged: Vec<&str> = robots
-        .iter()
-        .zip(is_unchanged)
-        .filter(|(_, same)| *same)
-        .map(|(robot, _)| &**robot)
-        .collect();
+    let unchanged = diff.unchanged_robots(names.len());
     if !unchanged.is_empty() {
         writeln!(
             out,
             "Proved the same on every URL for {}: {}",
             count(unchanged.len(), "robot"),
-            Safe(names(unchanged.into_iter()))
+            Safe(names_at(&unchanged, names))
         )?;
     }
     Ok(())
 }
 
-/// What a fix changed, for every robot that the files speak to.
-pub fn of_fix(out: &mut impl Write, old: &RobotsTxt, new: &RobotsTxt) -> io::Result<()> {
-    let robots = robots_to_compare(old, new);
-    let agents: Vec<Agent> = robots.iter().map(|name| Agent::new(name)).collect();
-    text(out, &doorsign_lint::diff(old, new, &agents), &robots)
+/// Shows what a fix changed, for every robot that either version of the file addresses.
+pub fn write_effect_of_fix(
+    out: &mut impl Write,
+    old: &RobotsTxt,
+    new: &RobotsTxt,
+) -> io::Result<()> {
+    let names = robots_to_compare(old, new);
+    let robots: Vec<Agent> = names.iter().map(|name| Agent::new(name)).collect();
+    write_diff(out, &doorsign_lint::diff(old, new, &robots), &names)
 }
 
-pub fn listed_url(out: &mut impl Write, change: &Change, robots: &[&str]) -> io::Result<()> {
-    line(out, change)?;
-    writeln!(out, "{:14}for {}", "", Safe(names(robots.iter().copied())))
+pub fn write_url_change(
+    out: &mut impl Write,
+    change: &UrlChange,
+    names: &[String],
+) -> io::Result<()> {
+    write_change(out, &change.change)?;
+    write_labelled(
+        out,
+        "",
+        format_args!("for {}", Safe(names_at(&change.robots, names))),
+    )
 }
 
-fn line(out: &mut impl Write, change: &Change) -> io::Result<()> {
-    let cause = |decision: &Decision| {
-        decision
-            .line
-            .zip(decision.rule.as_ref())
-            .map_or("no rule".to_owned(), |(line, rule)| {
-                format!("line {line}: {rule}")
-            })
-    };
+fn names_at(positions: &[usize], names: &[String]) -> String {
+    list_names(positions.iter().map(|&position| names[position].as_str()))
+}
+
+fn write_section(out: &mut impl Write, heading: &str, changes: &[Change]) -> io::Result<()> {
+    writeln!(out, "{}", Paint(BOLD, Safe(heading)))?;
+    for change in changes {
+        write_change(out, change)?;
+    }
+    Ok(())
+}
+
+fn write_change(out: &mut impl Write, change: &Change) -> io::Result<()> {
     match change {
         Change::Verdict { path, old, new } => {
-            let what = if new.allowed {
+            let label = if new.allowed {
                 Paint(GOOD, "now allowed")
             } else {
                 Paint(BAD, "now denied")
             };
-            writeln!(
+            let rules = format!("was {}; now {}", deciding_rule(old), deciding_rule(new));
+            write_labelled(
                 out,
-                "  {what:<12}{}  {}",
-                Safe(path),
-                Paint(
-                    DIM,
-                    Safe(format_args!("was {}; now {}", cause(old), cause(new)))
-                )
+                label,
+                format_args!("{}  {}", Safe(path), Paint(DIM, Safe(rules))),
             )
         }
-        Change::Record {
-            key,
-            old: Some(old),
-            new: Some(new),
-        } => {
-            writeln!(
+        Change::Record { key, old, new } => match (old, new) {
+            (Some(old), Some(new)) => write_labelled(
                 out,
-                "  changed     {key}: {} (was {})",
-                Safe(new),
-                Safe(old)
-            )
-        }
-        Change::Record { key, old, new } => {
-            let (what, value) = if new.is_some() {
-                ("added", new)
-            } else {
-                ("removed", old)
-            };
-            writeln!(
-                out,
-                "  {what:<12}{key}: {}",
-                Safe(value.as_deref().unwrap_or_default())
-            )
-        }
-        Change::Undecided => writeln!(
+                "changed",
+                Safe(format_args!("{key}: {new} (was {old})")),
+            ),
+            (None, Some(new)) => write_labelled(out, "added", Safe(format_args!("{key}: {new}"))),
+            (Some(old), None) => write_labelled(out, "removed", Safe(format_args!("{key}: {old}"))),
+            (None, None) => Ok(()),
+        },
+        Change::Undecided => write_labelled(
             out,
-            "  {:<12}the rules are past the limit of what can be proved; more may differ",
-            Paint(WARN, "undecided")
+            Paint(WARN, "undecided"),
+            "the rules are too complex to compare within the work limit, so more may differ",
         ),
+    }
+}
+
+fn write_labelled(out: &mut impl Write, label: impl Display, text: impl Display) -> io::Result<()> {
+    writeln!(out, "  {label:<LABEL_WIDTH$}{text}")
+}
+
+fn deciding_rule(decision: &Decision) -> String {
+    match (decision.line, &decision.rule) {
+        (Some(line), Some(rule)) => format!("line {line}: {rule}"),
+        _ => "no rule".to_owned(),
     }
 }

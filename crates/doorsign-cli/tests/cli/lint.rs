@@ -5,37 +5,57 @@ use doorsign_testkit::{Reply, Server};
 use crate::run::{Folder, run};
 use crate::sitemap::{index, set};
 
-#[test]
-fn only_errors_and_warnings_fail() {
-    let folder = Folder::with(&[
+/// `bad.txt` has an error and a warning on line 3, and `noted.txt` has only a note.
+fn files_with_findings() -> Folder {
+    Folder::with(&[
         ("bad.txt", "User-agent: *\n# é\nDisallow: é%\u{1b}/"),
         ("noted.txt", "User-agent: *\nColour: blue"),
-    ]);
+    ])
+}
+
+#[test]
+fn only_errors_and_warnings_fail() {
+    let folder = files_with_findings();
     folder
         .run("lint noted.txt")
         .exits(0)
         .prints("note[unknown-line]");
+    folder.run("lint bad.txt").exits(1);
+    folder
+        .run("lint bad.txt --ignore missing-slash,invisible-character")
+        .exits(0);
+}
+
+#[test]
+fn every_format_gives_the_position() {
+    let folder = files_with_findings();
+    let json = folder.run("lint bad.txt -f json").exits(1);
     assert_eq!(
-        folder
-            .run("lint bad.txt -f json")
-            .exits(1)
-            .fields("code line column"),
+        json.fields("code line column"),
         ["missing-slash 3 11", "invisible-character 3 13"]
     );
-    assert!(!folder.run("lint bad.txt").out.contains('\u{1b}'));
+    folder
+        .run("lint bad.txt -f csv")
+        .prints("file,code,severity,message,line,column,end_column,help,example,fix\n")
+        .prints(",3,11,15,");
     folder
         .run("lint bad.txt -f github")
         .prints("::error file=bad.txt,line=3,col=11,title=missing-slash::");
     let sarif: serde_json::Value =
         serde_json::from_str(&folder.run("lint bad.txt -f sarif").out).unwrap();
-    assert_eq!(
-        sarif["runs"][0]["results"][0]["locations"][0]["physicalLocation"]["region"]["startLine"],
-        3
-    );
-    folder
-        .run("lint bad.txt --ignore missing-slash,invisible-character")
-        .exits(0);
-    folder
+    let location = &sarif["runs"][0]["results"][0]["locations"][0]["physicalLocation"];
+    assert_eq!(location["region"]["startLine"], 3);
+}
+
+#[test]
+fn an_excerpt_sends_no_control_character_to_the_terminal() {
+    let text = files_with_findings().run("lint bad.txt").out;
+    assert!(!text.contains('\u{1b}'));
+}
+
+#[test]
+fn a_missing_file_does_not_hide_the_findings_on_others() {
+    files_with_findings()
         .run("lint missing.txt bad.txt")
         .exits(2)
         .prints("missing-slash")
