@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use doorsign::Agent;
-use doorsign_crawl::audit::{Audit, AuditCrawl, Finding, checks};
-use doorsign_lint::{Options, Severity};
+use doorsign::urls::root_of;
+use doorsign_audit::{Audit, AuditCrawl, AuditFinding, AuditOptions, FindingGroup};
+use doorsign_lint::Severity;
 
 use crate::options::{CrawlOptions, one_agent};
 use crate::output::{
@@ -15,7 +16,7 @@ use crate::output::{
 use crate::{Outcome, html};
 
 /// Text shows this many findings of one code.
-const SHOWN: usize = 3;
+const SHOWN_PER_GROUP: usize = 3;
 
 #[derive(clap::Args)]
 #[command(
@@ -43,157 +44,136 @@ pub struct Arguments {
     crawling: CrawlOptions,
 }
 
-fn find(code: &str) -> Result<&'static doorsign_lint::Lint> {
-    checks()
-        .find(|check| check.code == code)
-        .map_or_else(|| Options::find(code).map_err(anyhow::Error::msg), Ok)
-}
-
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let Some(site) = &arguments.site else {
         return explain(arguments.explain.as_deref().unwrap_or_default());
     };
-    let ignored = arguments
-        .ignore
-        .iter()
-        .map(|code| Ok(find(code)?.code))
-        .collect::<Result<Vec<_>>>()?;
-    ensure!(
-        arguments.html.is_none() || arguments.html != arguments.crawling.options().database,
-        "--html and --db name the same file"
-    );
-    let page = arguments.html.as_deref().map(html::create).transpose()?;
-    let judge = Agent::new(&arguments.agent);
-    let mut audit = if Path::new(site).is_file() {
-        Audit::of_database(Path::new(site), &judge)?
-    } else {
-        let (source, seeds) = arguments
-            .crawling
-            .source(std::slice::from_ref(site), None)?;
-        let crawl = AuditCrawl::start(source, seeds, arguments.crawling.options(), &judge)?;
-        let _progress = Progress::of_crawl(crawl.control());
-        crawl.finish(&judge, output::note)?
-    };
-    audit
-        .findings
-        .retain(|finding| !ignored.contains(&finding.code));
+    let options = audit_options(arguments)?;
+    let mut report_file = None;
+    if let Some(path) = arguments.html.as_deref() {
+        ensure!(
+            Some(path) != arguments.crawling.database(),
+            "--html and --db name the same file; give the report a file of its own"
+        );
+        report_file = Some(html::create(path)?);
+    }
+
+    let audit = audit_site(site, options, &arguments.crawling)?;
     if let Some(cause) = &audit.incomplete {
         output::warning(format_args!(
-            "the audit is cut short, and claims no orphans: {cause}"
+            "the audit is incomplete, so it may miss problems and cannot look for orphan pages: {cause}"
         ));
     }
-    page.map(|page| html::write(page, html::AUDIT, &audit))
-        .transpose()?;
-    let mut rows = Rows::new(
-        arguments.output.format,
-        &["code", "severity", "url", "message", "help", "line"],
-    )?;
+    if let Some(file) = report_file {
+        html::write(file, html::AUDIT, &audit)?;
+    }
+    let mut rows = Rows::of(arguments.output.format, &AuditFinding::default())?;
     if rows.is_text() {
-        text(&mut rows.out, &audit)?;
+        TextReport::of(&audit).print(&mut rows.out)?;
     } else {
-        for Finding {
-            code,
-            severity,
-            url,
-            message,
-            help,
-            line,
-            ..
-        } in &audit.findings
-        {
-            rows.write(&[code, severity, url, message, help, line])?;
+        for finding in &audit.findings {
+            rows.push(finding)?;
         }
     }
     rows.finish()?;
-    let [indexable, noindex, ..] = audit.sections.counts;
-    let found = audit
-        .findings
-        .iter()
-        .any(|finding| finding.severity != Severity::Note);
-    ensure!(
-        found || indexable + noindex > 0,
-        "no page of {site} that {judge} may fetch could be read, so nothing was audited"
-    );
-    Ok(Outcome::found_if(found))
+    Ok(Outcome::found_if(audit.has_problems()?))
+}
+
+fn audit_options(arguments: &Arguments) -> Result<AuditOptions> {
+    let mut options = AuditOptions::default()
+        .agent(Agent::new(&arguments.agent))
+        .crawl(arguments.crawling.options())
+        .database(arguments.crawling.database().map(Path::to_owned));
+    for code in &arguments.ignore {
+        options = options.ignore(code)?;
+    }
+    Ok(options)
+}
+
+/// `site` is a stored crawl, or else a URL or a folder that is crawled first.
+fn audit_site(site: &str, options: AuditOptions, crawling: &CrawlOptions) -> Result<Audit> {
+    if Path::new(site).is_file() {
+        return Ok(Audit::of_database(Path::new(site), &options)?);
+    }
+    let (source, seeds) = crawling.source(&[site.to_owned()], None)?;
+    let crawl = AuditCrawl::start(source, seeds, options)?;
+    let _progress = Progress::of_crawl(crawl.control());
+    Ok(crawl.finish(output::note)?)
 }
 
 fn explain(code: &str) -> Result<Outcome> {
-    let all = || {
-        checks()
-            .map(|check| check.page())
-            .collect::<Vec<_>>()
-            .join("\n")
+    let text = match code {
+        "all" => doorsign_audit::manual(),
+        _ => doorsign_audit::find_check(code)?.page(),
     };
-    let heading = "# Audit checks\n\n`doorsign audit --explain all` prints this page. An audit also reports every [lint](lints.md).\n\n";
-    output::print(
-        if code == "all" {
-            heading.to_owned() + &all()
-        } else {
-            find(code)?.page()
-        }
-        .as_bytes(),
-    )?;
+    output::print(text.as_bytes())?;
     Ok(Outcome::Fine)
 }
 
-fn text(out: &mut impl Write, audit: &Audit) -> io::Result<()> {
-    let origin = &audit.site[..audit
-        .site
-        .match_indices('/')
-        .nth(2)
-        .map_or(0, |(slash, _)| slash)];
-    let short = |text: &str| Safe(text.replace(&format!("{origin}/"), "/"));
-    for group in audit
-        .findings
-        .chunk_by(|one, next| (one.severity, one.code) == (next.severity, next.code))
-    {
-        let first = &group[0];
-        writeln!(
-            out,
-            "{}: {}",
-            Paint(
-                severity_style(first.severity),
-                format!("{}[{}]", first.severity.name(), first.code)
-            ),
-            Safe(&first.help)
-        )?;
-        for finding in group.iter().take(SHOWN) {
-            let line = finding
-                .line
-                .map_or(String::new(), |line| format!(":{line}"));
-            writeln!(
-                out,
-                "  {}{line}  {}",
-                Paint(BOLD, short(&finding.url)),
-                Paint(DIM, short(&finding.message))
-            )?;
-        }
-        if group.len() > SHOWN {
-            writeln!(
-                out,
-                "  and {} more; --format csv lists all",
-                group.len() - SHOWN
-            )?;
-        }
+/// An audit as text for people.
+struct TextReport<'a> {
+    audit: &'a Audit,
+    /// The site's scheme, host and port. Its own URLs are shown without them.
+    origin: &'a str,
+}
+
+impl<'a> TextReport<'a> {
+    fn of(audit: &'a Audit) -> Self {
+        let origin = root_of(&audit.site).unwrap_or_default();
+        Self { audit, origin }
     }
-    let of = |severity: Severity| {
-        count(
-            audit
-                .findings
-                .iter()
-                .filter(|finding| finding.severity == severity)
-                .count(),
-            severity.name(),
-        )
-    };
-    let [indexable, noindex, blocked, ..] = audit.sections.counts;
-    let findings = [Severity::Error, Severity::Warning, Severity::Note]
-        .map(of)
-        .join(", ");
-    writeln!(
-        out,
-        "{} for {}: {indexable} indexable, {noindex} noindex, {blocked} blocked; {findings}",
-        Safe(origin),
-        Safe(&audit.agent)
-    )
+
+    fn print(&self, out: &mut impl Write) -> io::Result<()> {
+        for group in &self.audit.groups {
+            self.print_group(out, group)?;
+        }
+        self.print_totals(out)
+    }
+
+    fn print_group(&self, out: &mut impl Write, group: &FindingGroup) -> io::Result<()> {
+        let label = format!("{}[{}]", group.severity.name(), group.code);
+        let label = Paint(severity_style(group.severity), label);
+        writeln!(out, "{label}: {}", self.shorten(&group.problem))?;
+
+        let findings = self.audit.findings_in(group);
+        for finding in findings.iter().take(SHOWN_PER_GROUP) {
+            write!(out, "  {}", Paint(BOLD, self.shorten(&finding.url)))?;
+            if let Some(line) = finding.line {
+                write!(out, ":{line}")?;
+            }
+            // A lint's only finding has its message in the heading already.
+            if finding.message != group.problem {
+                write!(out, "  {}", Paint(DIM, self.shorten(&finding.message)))?;
+            }
+            writeln!(out)?;
+        }
+        if findings.len() > SHOWN_PER_GROUP {
+            let more = findings.len() - SHOWN_PER_GROUP;
+            writeln!(out, "  and {more} more; --format csv lists all")?;
+        }
+        writeln!(out, "  help: {}", Safe(&group.help))
+    }
+
+    fn print_totals(&self, out: &mut impl Write) -> io::Result<()> {
+        let audit = self.audit;
+        let urls = &audit.sections.counts;
+        write!(out, "{} for {}: ", Safe(self.origin), Safe(&audit.agent))?;
+        write!(
+            out,
+            "{} indexable, {} noindex, {} blocked; ",
+            urls.indexable, urls.noindex, urls.blocked
+        )?;
+        let errors = count(audit.count(Severity::Error), "error");
+        let warnings = count(audit.count(Severity::Warning), "warning");
+        let notes = count(audit.count(Severity::Note), "note");
+        write!(out, "{errors}, {warnings}, {notes}")?;
+        if audit.incomplete.is_some() {
+            write!(out, "; the audit is incomplete")?;
+        }
+        writeln!(out)
+    }
+
+    fn shorten(&self, text: &str) -> Safe<String> {
+        Safe(text.replace(&format!("{}/", self.origin), "/"))
+    }
 }

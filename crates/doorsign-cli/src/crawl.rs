@@ -3,19 +3,15 @@
 use std::io::{self, Write};
 use std::time::Instant;
 
-use anyhow::Result;
-use doorsign_crawl::{Crawl, Event, Stop, Summary, Visit};
+use anstyle::Style;
+use anyhow::{Context, Result};
+use doorsign_crawl::{Crawl, Event, Stop, Summary, Visit, VisitCode, VisitReport};
 
 use crate::Outcome;
 use crate::options::{CrawlOptions, one_agent};
 use crate::output::{
     self, BAD, DIM, FormatOption, GOOD, Paint, Progress, Rows, Safe, WARN, beside_progress, count,
 };
-
-const COLUMNS: &[&str] = &[
-    "url", "outcome", "status", "index", "follow", "reason", "code", "allowed", "depth",
-    "found_by", "found_on", "title",
-];
 
 #[derive(clap::Args)]
 #[command(
@@ -36,20 +32,36 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let (source, seeds) = arguments
-        .crawling
-        .source(&arguments.seeds, arguments.agent.as_deref())?;
-    let (options, started) = (arguments.crawling.options(), Instant::now());
-    let is_stored = options.database.is_some();
-    let mut crawl = Crawl::start(source, seeds, options)?;
-    let (progress, mut rows, mut summary) = (
-        Progress::of_crawl(crawl.control()),
-        Rows::new(arguments.output.format, COLUMNS)?,
-        None,
-    );
-    while let Some(event) = crawl.blocking_next().transpose()? {
-        match event {
-            Event::Visit(visit) => print(&mut rows, &visit)?,
+    let crawling = &arguments.crawling;
+    let (source, seeds) = crawling.source(&arguments.seeds, arguments.agent.as_deref())?;
+    let started = Instant::now();
+    let crawl = match crawling.database() {
+        Some(path) => doorsign_audit::crawl_into(path, source, seeds, crawling.options())?,
+        None => Crawl::start(source, seeds, crawling.options())?,
+    };
+    let rows = Rows::of(arguments.output.format, &VisitReport::default())?;
+    let summary = print_events(crawl, rows)?;
+
+    print_counts(&summary);
+    match summary.stop {
+        Some(stop) => print_what_is_left(stop, summary.waiting, crawling.database().is_some()),
+        None => {
+            let seconds = started.elapsed().as_secs_f64();
+            output::note(format_args!("finished in {seconds:.1} s"));
+        }
+    }
+    summary.check()?;
+    Ok(Outcome::Fine)
+}
+
+/// Prints visits and notes as they come, and returns the summary that ends them.
+fn print_events(mut crawl: Crawl, mut rows: Rows) -> Result<Summary> {
+    let _progress = Progress::of_crawl(crawl.control());
+    let mut summary = None;
+    while let Some(event) = crawl.blocking_next() {
+        match event? {
+            Event::Visit(visit) if rows.is_text() => print_visit(&mut rows.out, &visit)?,
+            Event::Visit(visit) => rows.push(&visit.report())?,
             Event::Note(note) => output::note(note),
             Event::Finished(finished) => summary = Some(finished),
             _ => {}
@@ -58,113 +70,78 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
             beside_progress(|| rows.out.flush())?;
         }
     }
-    drop((progress, crawl));
-    let summary = summary.ok_or_else(|| anyhow::anyhow!("the crawl ended without finishing"))?;
-    tell_summary(&summary, started, is_stored);
-    if let Some(cause) = &summary.local_failure {
-        anyhow::bail!("some requests failed on our side, so the crawl is incomplete: {cause}");
-    }
-    anyhow::ensure!(
-        summary.has_connected || summary.stop.is_some(),
-        "no seed could be reached; check its address"
-    );
-    Ok(Outcome::Fine)
+    summary.context("the crawl ended without finishing")
 }
 
-fn print(rows: &mut Rows, visit: &Visit) -> io::Result<()> {
-    let may = visit.permissions.as_deref();
-    if !rows.is_text() {
-        let (index, follow) = (may.map(|may| may.index), may.map(|may| may.follow));
-        let title = visit.page.as_ref().and_then(|page| page.title.as_ref());
-        let Visit {
-            url,
-            outcome,
-            status,
-            reason,
-            code,
-            allowed,
-            depth,
-            found_by,
-            found_on,
-            ..
-        } = visit;
-        return rows.write(&[
-            &&**url,
-            &outcome.name(),
-            status,
-            &index,
-            &follow,
-            reason,
-            code,
-            allowed,
-            depth,
-            &found_by.name(),
-            &found_on.as_deref(),
-            &title,
-        ]);
-    }
-    // These can outnumber the pages, and the summary counts them.
+fn print_visit(out: &mut impl Write, visit: &Visit) -> io::Result<()> {
+    // These can outnumber the pages, so text shows only their counts, at the end.
     if matches!(
         visit.code,
-        "off-site" | "max-pages" | "max-time" | "max-depth" | "parked" | "not-due"
+        VisitCode::OffSite
+            | VisitCode::MaxPages
+            | VisitCode::MaxTime
+            | VisitCode::MaxDepth
+            | VisitCode::Parked
+            | VisitCode::NotDue
     ) {
         return Ok(());
     }
-    let outcome = Paint(
-        [GOOD, DIM, WARN, BAD, DIM][visit.outcome as usize],
-        visit.outcome.name(),
-    );
-    let (status, gap) = (
-        visit
-            .status
-            .map_or(String::new(), |status| status.to_string()),
-        if visit.reason.is_empty() { "" } else { "  " },
-    );
-    writeln!(
-        rows.out,
-        "{outcome:<11}{status:<4}{}{gap}{}",
-        Safe(&visit.url),
-        Paint(DIM, Safe(&visit.reason))
-    )
+    let outcome = Paint(outcome_style(visit.outcome), visit.outcome.name());
+    write!(out, "{outcome:<11}")?;
+    match visit.status {
+        Some(status) => write!(out, "{status:<4}")?,
+        None => write!(out, "    ")?,
+    }
+    write!(out, "{}", Safe(&visit.url))?;
+    if !visit.reason.is_empty() {
+        write!(out, "  {}", Paint(DIM, Safe(&visit.reason)))?;
+    }
+    writeln!(out)
 }
 
-fn tell_summary(summary: &Summary, started: Instant, is_stored: bool) {
-    let counts: Vec<_> = summary.counts.iter().collect();
-    for group in counts.chunk_by(|(one, _), (other, _)| one.0 == other.0) {
-        let codes: Vec<String> = group
-            .iter()
-            .map(|((_, code), urls)| format!("{urls} {code}"))
+fn outcome_style(outcome: doorsign_crawl::Outcome) -> Style {
+    use doorsign_crawl::Outcome::{Disallowed, Failed, Fetched, Redirected, Skipped};
+    match outcome {
+        Fetched => GOOD,
+        Disallowed => WARN,
+        Failed => BAD,
+        Redirected | Skipped => DIM,
+    }
+}
+
+/// Prints a line for each outcome, such as "7 fetched (2 noindex, 5 ok)".
+fn print_counts(summary: &Summary) {
+    for (outcome, counts) in &summary.counts {
+        let total: u64 = counts.values().sum();
+        let mut codes: Vec<&VisitCode> = counts.keys().collect();
+        codes.sort_by_key(|code| code.name());
+        let details: Vec<String> = codes
+            .into_iter()
+            .map(|code| format!("{} {}", counts[code], code.name()))
             .collect();
-        let total: u64 = group.iter().map(|(_, urls)| **urls).sum();
         output::note(format_args!(
             "{total} {} ({})",
-            group[0].0.0.name(),
-            codes.join(", ")
+            outcome.name(),
+            details.join(", ")
         ));
     }
-    let Some(stop) = summary.stop else {
-        return output::note(format_args!(
-            "finished in {:.1} s",
-            started.elapsed().as_secs_f64()
-        ));
+}
+
+fn print_what_is_left(stop: Stop, waiting: u64, is_stored: bool) {
+    let left = match waiting {
+        0 => "its sitemaps".to_owned(),
+        _ => count(waiting, "URL"),
     };
-    let next = if is_stored {
-        "the same command resumes it"
+    let mut remedy = if is_stored {
+        "the same command resumes it".to_owned()
     } else {
-        "with --db it could be resumed"
+        "with --db it could be resumed".to_owned()
     };
-    let or_wait = if stop == Stop::Parked {
-        " later, and --max-wait allows longer waits"
-    } else {
-        ""
-    };
-    let left = if summary.waiting == 0 {
-        "its sitemaps".to_owned()
-    } else {
-        count(summary.waiting, "URL")
-    };
+    if stop == Stop::Parked {
+        remedy.push_str(" later, and --max-wait allows longer waits");
+    }
     output::note(format_args!(
-        "{}, with {left} left; {next}{or_wait}",
-        stop.describe().1
+        "{}, with {left} left; {remedy}",
+        stop.reason()
     ));
 }

@@ -1,13 +1,13 @@
 //! `doorsign search`.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
-use doorsign_crawl::Index;
+use anyhow::{Context, Result};
+use doorsign_store::{SearchHit, SearchIndex, SearchOptions};
 
 use crate::Outcome;
-use crate::output::{self, BOLD, DIM, FormatOption, Paint, Rows, Safe};
+use crate::output::{self, BOLD, DIM, Format, FormatOption, Paint, Rows, Safe};
 
 #[derive(clap::Args)]
 #[command(
@@ -20,8 +20,8 @@ pub struct Arguments {
     #[arg(required_unless_present = "cached", allow_hyphen_values = true)]
     query: Option<String>,
     /// More words
-    #[arg(hide = true)]
-    more: Vec<String>,
+    #[arg(hide = true, value_name = "MORE")]
+    more_words: Vec<String>,
     /// Show this page's stored text instead, unless the page forbids it
     #[arg(long, value_name = "URL", conflicts_with = "query")]
     cached: Option<String>,
@@ -33,49 +33,62 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let index = Index::open(&arguments.db)?;
-    if let Some(url) = &arguments.cached {
-        let text = index
-            .cached(url)?
-            .map_err(|cause| anyhow!("{url}: {cause}"))?;
-        let mut rows = Rows::new(arguments.output.format, &["url", "text"])?;
-        match rows.is_text() {
-            true => text
-                .lines()
-                .try_for_each(|line| writeln!(rows.out, "{}", Safe(line)))?,
-            false => rows.write(&[url, &text])?,
-        }
-        return Ok(rows.finish().map(|()| Outcome::Fine)?);
+    let index = SearchIndex::open(&arguments.db)?;
+    match &arguments.cached {
+        Some(url) => print_cached(&index, url, arguments.output.format)?,
+        None => search(&index, arguments)?,
     }
-    let query = arguments
-        .query
-        .iter()
-        .chain(&arguments.more)
-        .cloned()
-        .collect::<Vec<_>>()
-        .join(" ");
-    let hits = index.search(&query, arguments.limit.saturating_add(1))?;
-    let mut rows = Rows::new(arguments.output.format, &["url", "title", "snippet"])?;
-    for hit in hits.iter().take(arguments.limit) {
-        if !rows.is_text() {
-            rows.write(&[&hit.url, &hit.title, &hit.snippet])?;
-            continue;
+    Ok(Outcome::Fine)
+}
+
+fn print_cached(index: &SearchIndex, url: &str, format: Format) -> Result<()> {
+    let page = index.cached(url).with_context(|| url.to_owned())?;
+    let mut rows = Rows::of(format, &page)?;
+    if rows.is_text() {
+        for line in page.text.lines() {
+            writeln!(rows.out, "{}", Safe(line))?;
         }
-        writeln!(
-            rows.out,
-            "{}  {}",
-            Paint(BOLD, Safe(hit.title.as_deref().unwrap_or("(no title)"))),
-            Paint(DIM, Safe(&hit.url))
-        )?;
-        if !hit.snippet.is_empty() {
-            writeln!(rows.out, "  {}", Safe(&hit.snippet))?;
+    } else {
+        rows.push(&page)?;
+    }
+    Ok(rows.finish()?)
+}
+
+fn search(index: &SearchIndex, arguments: &Arguments) -> Result<()> {
+    let mut query = arguments.query.clone().unwrap_or_default();
+    for word in &arguments.more_words {
+        query.push(' ');
+        query.push_str(word);
+    }
+    let results = index.search(&query, &SearchOptions::default().limit(arguments.limit))?;
+
+    let mut rows = Rows::of(arguments.output.format, &SearchHit::default())?;
+    for hit in &results.hits {
+        if rows.is_text() {
+            print_hit(&mut rows.out, hit)?;
+        } else {
+            rows.push(hit)?;
         }
     }
     rows.finish()?;
-    match hits.len() {
-        0 => output::note("no page matches"),
-        found if found > arguments.limit => output::note("more pages match; --limit lists more"),
-        _ => {}
+    if results.has_more {
+        output::note("more pages match; --limit lists more");
+    } else if results.hits.is_empty() {
+        output::note("no page matches");
     }
-    Ok(Outcome::Fine)
+    Ok(())
+}
+
+fn print_hit(out: &mut impl Write, hit: &SearchHit) -> io::Result<()> {
+    let title = hit.title.as_deref().unwrap_or("(no title)");
+    writeln!(
+        out,
+        "{}  {}",
+        Paint(BOLD, Safe(title)),
+        Paint(DIM, Safe(&hit.url))
+    )?;
+    if !hit.snippet.is_empty() {
+        writeln!(out, "  {}", Safe(&hit.snippet))?;
+    }
+    Ok(())
 }

@@ -6,11 +6,8 @@ use futures_util::TryStreamExt;
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let seed = parse_url(
-        &std::env::args()
-            .nth(1)
-            .ok_or("give the URL to start from")?,
-    )?;
+    let argument = std::env::args().nth(1);
+    let seed = parse_url(&argument.ok_or("no URL was given; give the URL to start from")?)?;
     let gate = Gate::builder("TitleBot/1.0").trust(&seed).build()?;
     let mut options = Options::default();
     options.max_pages = Some(50);
@@ -21,9 +18,9 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
             Event::Visit(Visit {
                 url,
                 page: Some(page),
-                permissions: Some(may),
+                permissions: Some(permissions),
                 ..
-            }) if may.index => {
+            }) if permissions.index => {
                 println!("{url} {:?}", page.title.unwrap_or_default());
             }
             Event::Note(note) => eprintln!("{note}"),

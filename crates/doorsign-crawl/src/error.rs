@@ -1,22 +1,28 @@
-//! Why a crawl or a search could not go on.
+//! Why a crawl could not be carried out.
 
-/// Why a crawl or a search could not go on. A page that fails is not one of these.
+use std::error::Error;
+
+/// Why a crawl could not be carried out. A page that fails is not an error, but a [`Visit`](crate::Visit).
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum CrawlError {
-    /// The file is not a crawl database that this program may use. It was not changed.
-    #[error("{0}")]
-    Refused(String),
-    /// SQLite failed, as on a full disk.
-    #[error("the crawl database cannot be used: {0}")]
-    Store(String),
-    /// A file or a thread could not be had.
+    /// The store failed, as on a full disk. The box holds the store's own error type.
     #[error(transparent)]
-    Io(#[from] std::io::Error),
+    Store(Box<dyn Error + Send + Sync>),
+    /// The crawl's threads could not be started.
+    #[error("cannot start the crawl")]
+    Start(#[source] std::io::Error),
+    /// Requests failed on our side, as with a proxy that refuses us. See [`Summary::check`](crate::Summary::check).
+    #[error("some requests failed on our side, so the crawl is incomplete: {0}")]
+    LocalFailure(String),
+    /// No connection to any site could be made. See [`Summary::check`](crate::Summary::check).
+    #[error("no seed could be reached; check its address")]
+    NoSeedReached,
 }
 
-impl From<rusqlite::Error> for CrawlError {
-    fn from(error: rusqlite::Error) -> Self {
-        Self::Store(error.to_string())
+impl CrawlError {
+    /// Wraps a store's own error.
+    pub fn store(error: impl Error + Send + Sync + 'static) -> Self {
+        Self::Store(Box::new(error))
     }
 }

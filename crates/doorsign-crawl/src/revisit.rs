@@ -1,65 +1,157 @@
-//! Whether a page that was fetched before is worth asking for again.
+//! Decides whether a page that was fetched before is worth requesting again.
 
-use doorsign::Rules;
+use doorsign::assess::SiteRules;
 use doorsign::date::Date;
+use doorsign::page::Permissions;
 use doorsign::sitemap::ChangeFrequency;
 
-const DAY: i64 = 86_400;
+use crate::store::StoredPage;
 
-/// What is stored of a page's last fetch.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Earlier {
-    pub fetched_at: i64,
-    pub etag: Option<String>,
-    pub last_modified: Option<String>,
-    pub revisit_after: Option<i64>,
-    pub may_index: bool,
-    pub may_follow: bool,
-    /// The directives from headers and robots.txt, which can change while the body does not.
-    pub outer_directives: String,
-    /// The lastmod that sitemaps gave before this run.
-    pub lastmod: Option<String>,
-    /// What they say now.
-    pub listed: (Option<Date>, Option<ChangeFrequency>),
+const SECONDS_PER_DAY: i64 = 86_400;
+
+/// A stored page that is queued again, with what this run's sitemaps say of it.
+#[derive(Debug)]
+pub(crate) struct Revisit {
+    pub stored: StoredPage,
+    pub lastmod: Option<Date>,
+    pub changefreq: Option<ChangeFrequency>,
 }
 
-impl Earlier {
-    /// Why the page need not be asked for, if so.
-    pub fn is_fresh(&self, url: &str, rules: &Rules, now: i64) -> Option<&'static str> {
-        if rules.records().noindex(url).is_some() != self.outer_directives.contains("robots.txt") {
+/// Why a stored page need not be requested.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum NotDue {
+    SameLastmod,
+    WithinRevisitAfter,
+    WithinChangefreq,
+}
+
+impl NotDue {
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::SameLastmod => "its lastmod has not changed",
+            Self::WithinRevisitAfter => "Revisit-after has not passed",
+            Self::WithinChangefreq => "its changefreq has not passed",
+        }
+    }
+}
+
+impl Revisit {
+    pub fn new(stored: StoredPage) -> Self {
+        Self {
+            stored,
+            lastmod: None,
+            changefreq: None,
+        }
+    }
+
+    /// Why the page need not be requested, or `None` if it is due. `now` is in seconds since 1970.
+    ///
+    /// A changed lastmod outranks Revisit-after, which outranks changefreq.
+    pub fn not_due(&self, url: &str, rules: &SiteRules, now: i64) -> Option<NotDue> {
+        // When robots.txt gains or loses a Noindex for the page, its stored permissions are wrong.
+        let had_noindex = self.stored.outer_directives.robots_txt.is_some();
+        if rules.noindex(url).is_some() != had_noindex {
             return None;
         }
-        let age = now - self.fetched_at;
-        let is_within = |period: Option<i64>| period.is_some_and(|period| age < period);
-        let asked = rules
-            .records()
-            .revisit_after()
-            .map(|period| period.as_secs() as i64)
-            .max(self.revisit_after);
-        match &self.listed {
-            (Some(lastmod), _) => {
-                // A bare date covers a whole day, in an unknown zone.
-                let leeway = if lastmod.as_str().contains('T') {
-                    0
-                } else {
-                    2 * DAY
-                };
-                let is_same = self.lastmod.as_deref() == Some(lastmod.as_str());
-                if is_same && lastmod.timestamp().as_second() + leeway < self.fetched_at {
-                    return Some("its lastmod has not changed");
-                }
-                (is_same && is_within(asked)).then_some("Revisit-after has not passed")
+        if let Some(lastmod) = &self.lastmod {
+            if self.stored.lastmod.as_deref() != Some(lastmod.as_str()) {
+                return None;
             }
-            _ if asked.is_some() => is_within(asked).then_some("Revisit-after has not passed"),
-            (None, frequency) => {
-                // Even a page that never changes can be taken down.
-                let period = frequency.map(|frequency| {
-                    frequency
-                        .period()
-                        .map_or(365 * DAY, |period| period.as_secs() as i64)
-                });
-                is_within(period).then_some("its changefreq has not passed")
+            if latest_moment(lastmod) < self.stored.fetched_at {
+                return Some(NotDue::SameLastmod);
             }
         }
+
+        let age = now - self.stored.fetched_at;
+        if let Some(period) = self.revisit_after(rules) {
+            return (age < period).then_some(NotDue::WithinRevisitAfter);
+        }
+        // The page may have changed again on the day of its lastmod, whatever its changefreq says.
+        if self.lastmod.is_some() {
+            return None;
+        }
+        let period = seconds_between_changes(self.changefreq?);
+        (age < period).then_some(NotDue::WithinChangefreq)
+    }
+
+    /// The longer of the periods that robots.txt and the page ask for, in seconds.
+    fn revisit_after(&self, rules: &SiteRules) -> Option<i64> {
+        let for_site = rules.robots_txt().records().revisit_after();
+        let for_site = for_site.map(|period| period.as_secs() as i64);
+        for_site.max(self.stored.revisit_after)
+    }
+}
+
+impl StoredPage {
+    /// The permissions to report for a page that was not read again.
+    pub(crate) fn permissions(&self) -> Box<Permissions> {
+        let mut permissions = Box::<Permissions>::default();
+        permissions.index = self.may_index;
+        permissions.follow = self.may_follow;
+        permissions
+    }
+}
+
+/// The latest moment that a lastmod can mean. A bare date covers a whole day in an unknown zone.
+fn latest_moment(lastmod: &Date) -> i64 {
+    let start = lastmod.timestamp().as_second();
+    let has_time = lastmod.as_str().contains('T');
+    if has_time {
+        start
+    } else {
+        start + 2 * SECONDS_PER_DAY
+    }
+}
+
+fn seconds_between_changes(frequency: ChangeFrequency) -> i64 {
+    match frequency.period() {
+        Some(period) => period.as_secs() as i64,
+        // Even a page that never changes can be taken down.
+        None => 365 * SECONDS_PER_DAY,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use doorsign::assess::SiteSigns;
+    use doorsign::{Agent, RobotsOutcome};
+
+    use super::*;
+
+    /// 2020-01-10, at midnight UTC.
+    const FETCHED_AT: i64 = 1_578_614_400;
+
+    fn revisit(stored_lastmod: Option<&str>, lastmod: Option<&str>) -> Revisit {
+        let mut revisit = Revisit::new(StoredPage {
+            fetched_at: FETCHED_AT,
+            lastmod: stored_lastmod.map(str::to_owned),
+            ..StoredPage::default()
+        });
+        revisit.lastmod = lastmod.and_then(Date::parse);
+        revisit
+    }
+
+    fn an_hour_later(revisit: &Revisit, robots_txt: &str) -> Option<NotDue> {
+        let signs = SiteSigns::new(RobotsOutcome::of_file(robots_txt));
+        revisit.not_due("/a", &signs.for_robot(&Agent::new("a")), FETCHED_AT + 3600)
+    }
+
+    #[test]
+    fn a_lastmod_counts_only_if_it_is_unchanged_and_before_the_fetch() {
+        let unchanged = revisit(Some("2020-01-01"), Some("2020-01-01"));
+        assert_eq!(an_hour_later(&unchanged, ""), Some(NotDue::SameLastmod));
+        let changed = revisit(Some("2020-01-01"), Some("2020-01-02"));
+        assert_eq!(an_hour_later(&changed, ""), None);
+        let too_close = revisit(Some("2020-01-09"), Some("2020-01-09"));
+        assert_eq!(an_hour_later(&too_close, ""), None);
+    }
+
+    #[test]
+    fn only_a_noindex_from_robots_txt_is_compared_with_robots_txt() {
+        let mut page = revisit(None, None);
+        page.stored.revisit_after = Some(SECONDS_PER_DAY);
+        page.stored.outer_directives.headers = "X-Robots-Tag: see robots.txt".to_owned();
+        assert_eq!(an_hour_later(&page, ""), Some(NotDue::WithinRevisitAfter));
+        assert_eq!(an_hour_later(&page, "User-agent: *\nNoindex: /a"), None);
     }
 }

@@ -1,1 +1,15 @@
-//! The crawl database and full-text search in it.
+#![doc = include_str!("../README.md")]
+
+mod columns;
+mod database;
+mod error;
+mod load;
+mod lock;
+mod read;
+mod save;
+mod search;
+
+pub use database::Database;
+pub use error::StoreError;
+pub use read::{PageRow, RobotsTxtRow, UrlRow};
+pub use search::{CachedPage, SearchError, SearchHit, SearchIndex, SearchOptions, SearchResults};

@@ -1,13 +1,14 @@
 //! The options that `crawl` and `audit` share, and the source that they describe.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 use doorsign::Agent;
-use doorsign_crawl::{Folder, Options, Source};
-use doorsign_gate::Url;
+use doorsign::urls::Url;
+use doorsign_crawl::{Options, Source, identifies};
+use doorsign_gate::USER_AGENT;
+use doorsign_site::{BuildFolder, FolderError};
 
 use super::{NetworkOptions, as_url};
 
@@ -35,16 +36,16 @@ pub struct CrawlOptions {
     /// Stop after this long
     #[arg(long, value_name = "SECONDS", value_parser = super::seconds)]
     max_time: Option<Duration>,
-    /// Park a host that asks for a longer wait than this
+    /// Leave a host for a later run if it asks for a longer wait than this
     #[arg(long, value_name = "SECONDS", default_value = "600", value_parser = super::seconds)]
     max_wait: Duration,
-    /// Also follow links to this origin. Repeats
+    /// Also follow links to this origin. Can be repeated
     #[arg(long, value_name = "URL", value_parser = super::url)]
     also: Vec<Url>,
     /// Follow links to any origin
     #[arg(long)]
     all_origins: bool,
-    /// For your own site: lift robots.txt and nofollow on the seeds' origins. 429 and 503 still pause the crawl
+    /// For your own site: disregard robots.txt and nofollow on the seeds' origins. 429 and 503 still pause the crawl
     #[arg(long)]
     ignore_robots: bool,
     /// Keep following links that look like a trap
@@ -55,30 +56,34 @@ pub struct CrawlOptions {
 }
 
 impl CrawlOptions {
-    pub fn options(&self) -> Options {
-        let mut options = Options::default();
-        (options.database, options.other_origins) = (self.db.clone(), self.also.clone());
-        (options.max_pages, options.max_depth, options.max_time) =
-            (self.max_pages, self.max_depth, self.max_time);
-        (
-            options.all_origins,
-            options.ignore_robots,
-            options.follow_traps,
-        ) = (self.all_origins, self.ignore_robots, self.follow_traps);
-        options
+    pub fn database(&self) -> Option<&Path> {
+        self.db.as_deref()
     }
 
+    pub fn options(&self) -> Options {
+        Options::default()
+            .max_pages(self.max_pages)
+            .max_depth(self.max_depth)
+            .max_time(self.max_time)
+            .other_origins(self.also.clone())
+            .all_origins(self.all_origins)
+            .ignore_robots(self.ignore_robots)
+            .follow_traps(self.follow_traps)
+    }
+
+    /// The source that the arguments name, and the URLs to start from.
+    ///
     /// `own_name` is the robot that crawls, if it is not the one that the User-Agent names.
     pub fn source(&self, seeds: &[String], own_name: Option<&str>) -> Result<(Source, Vec<Url>)> {
-        let mut network = self.network.clone();
-        network.user_agent = network.user_agent.or(own_name.map(str::to_owned));
-        let sent = network
+        let user_agent = self
+            .network
             .user_agent
             .as_deref()
-            .unwrap_or(doorsign_gate::USER_AGENT);
-        let agent = Agent::new(own_name.unwrap_or(sent));
+            .or(own_name)
+            .unwrap_or(USER_AGENT);
+        let agent = Agent::new(own_name.unwrap_or(user_agent));
         ensure!(
-            sent.to_lowercase().contains(&agent.name().to_lowercase()) || Agent::new(sent) == agent,
+            identifies(user_agent, &agent),
             "the crawl would obey the rules for {agent} under another robot's name; put {agent} in --user-agent, or drop one of the two"
         );
         let mut urls = Vec::new();
@@ -86,29 +91,42 @@ impl CrawlOptions {
             match as_url(seed)? {
                 Some(url) => urls.push(url),
                 None if seeds.len() == 1 && Path::new(seed).is_dir() => {
-                    let folder = Folder::open(Path::new(seed), self.base.as_ref(), agent)?;
+                    let folder = self.open_folder(Path::new(seed))?;
                     let base = folder.base().clone();
-                    return Ok((Source::Folder(Arc::new(folder)), vec![base]));
+                    return Ok((Source::folder(folder, agent), vec![base]));
                 }
                 None => bail!(
                     "{seed} is not a URL that starts with http:// or https://, nor a folder given on its own"
                 ),
             }
         }
-        ensure!(self.base.is_none(), "--base is for a folder");
-        let gate = network
-            .gate(urls.iter().chain(&self.also))
+        ensure!(
+            self.base.is_none(),
+            "--base applies only to a folder; leave it out when crawling a URL"
+        );
+        let source = self.web_source(&urls, user_agent, agent)?;
+        Ok((source, urls))
+    }
+
+    fn open_folder(&self, path: &Path) -> Result<BuildFolder> {
+        match BuildFolder::open(path, self.base.as_ref()) {
+            Ok(folder) => Ok(folder),
+            Err(error @ FolderError::UnknownAddress(_)) => bail!("{error}; give it with --base"),
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    fn web_source(&self, seeds: &[Url], user_agent: &str, agent: Agent) -> Result<Source> {
+        let mut network = self.network.clone();
+        network.user_agent = Some(user_agent.to_owned());
+        let mut gate = network
+            .gate(seeds.iter().chain(&self.also))
             .agent(agent)
             .per_host(self.per_host.into())
             .max_wait(self.max_wait);
-        Ok((
-            Source::Web(
-                self.delay
-                    .into_iter()
-                    .fold(gate, |gate, delay| gate.delay(delay))
-                    .build()?,
-            ),
-            urls,
-        ))
+        if let Some(delay) = self.delay {
+            gate = gate.delay(delay);
+        }
+        Ok(Source::Web(gate.build()?))
     }
 }

@@ -2,31 +2,17 @@
 
 use std::io::{self, Write};
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::Result;
-use doorsign::sitemap::{Entry, Fault, Item, Reader, Scope};
+use doorsign::urls::Url;
 use doorsign_crawl::Source;
-use doorsign_crawl::sitemaps::{SkipReason, Step, Walk};
-use doorsign_gate::{Error, Url};
+use doorsign_crawl::sitemaps::{
+    EntryKind, ListedEntry, ListingEvent, SkipReason, list_file, list_site,
+};
 
 use crate::Outcome;
 use crate::options::{self, Network, NetworkOptions, as_url};
-use crate::output::{self, FormatOption, Notes, Rows, Safe, count};
-
-const COLUMNS: &[&str] = &[
-    "url",
-    "lastmod",
-    "changefreq",
-    "priority",
-    "kind",
-    "in_scope",
-    "sitemap",
-    "images",
-    "videos",
-    "news",
-    "hreflang",
-];
+use crate::output::{self, Format, FormatOption, Notes, Rows, Safe, count};
 
 #[derive(clap::Args)]
 #[command(
@@ -45,160 +31,139 @@ pub struct Arguments {
     network: NetworkOptions,
 }
 
-struct Listing {
-    rows: Rows,
-    sitemap: String,
-    scope: Option<Arc<Scope>>,
-    notes: Notes,
-    out_of_scope: u64,
-    entries: u64,
-    outcome: Outcome,
-}
-
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let path = Path::new(&arguments.sitemap);
-    let url = as_url(&arguments.sitemap)?;
-    let file = url
-        .is_none()
-        .then(|| doorsign_files::open_raw(path))
-        .transpose()?;
-    let mut listing = Listing {
-        rows: Rows::new(arguments.output.format, COLUMNS)?,
-        sitemap: doorsign_files::display_name(path),
-        scope: arguments
-            .url
-            .as_ref()
-            .map(|url| Arc::new(Scope::of_sitemap(url))),
-        notes: Notes::default(),
-        out_of_scope: 0,
-        entries: 0,
-        outcome: Outcome::Fine,
-    };
-    for item in file
-        .into_iter()
-        .flat_map(|file| Reader::new(file, arguments.url.clone()))
-    {
-        match item {
-            Item::Url(entry) => listing.entry(&entry, "url")?,
-            Item::Sitemap(entry) => listing.entry(&entry, "sitemap")?,
-            Item::Fault(fault) => listing.fault(&fault),
+    let mut printer;
+    let summary = match as_url(&arguments.sitemap)? {
+        Some(url) => {
+            let network = arguments.network.connect([&url])?;
+            let source = Source::Web(network.gate.clone());
+            printer = Printer::new(arguments.output.format)?;
+            network.wait(list_site(source, &url, |event| printer.print(event)))?
         }
+        None => {
+            let path = Path::new(&arguments.sitemap);
+            let file = doorsign_files::open_raw(path)?;
+            let name = doorsign_files::display_name(path);
+            printer = Printer::new(arguments.output.format)?;
+            list_file(name, file, arguments.url.as_ref(), |event| {
+                printer.print(event)
+            })?
+        }
+    };
+    printer.rows.finish()?;
+
+    if summary.has_only_failures() {
+        output::error(
+            "no sitemap with URLs could be read; give a sitemap's own address, or a saved copy",
+        );
     }
-    if let Some(url) = url {
-        let network = arguments.network.connect([&url])?;
-        network.wait(listing.walk(Walk::new(Source::Web(network.gate.clone())), &url))?;
-    }
-    listing.rows.finish()?;
-    if listing.out_of_scope > 0 {
+    if summary.out_of_scope > 0 {
         output::warning(format_args!(
             "{} outside the sitemap's scope, which search engines may ignore",
-            count(listing.out_of_scope, "URL")
+            count(summary.out_of_scope, "URL")
         ));
     }
-    Ok(listing.outcome)
+    if summary.is_complete() {
+        Ok(Outcome::Fine)
+    } else {
+        Ok(Outcome::Incomplete)
+    }
 }
 
-impl Listing {
-    async fn walk(&mut self, mut walk: Walk, url: &Url) -> io::Result<()> {
-        walk.add(url).await;
-        let mut failed = false;
-        while let Some(step) = walk.next().await {
-            match step {
-                Step::Opened { url, scope, .. } => {
-                    (self.sitemap, self.scope) = (url.into(), Some(scope))
-                }
-                Step::Url(entry) => self.entry(&entry, "url")?,
-                Step::Sitemap(_) => {}
-                Step::Fault(fault) => self.fault(&fault),
-                Step::Skipped(url, SkipReason::Fetch(Error::Local(cause))) => {
-                    self.outcome = Outcome::Incomplete;
-                    self.notes
-                        .tell(output::error, format_args!("cannot ask for {url}: {cause}"));
-                }
-                Step::Skipped(url, trouble) => {
-                    failed |= !matches!(trouble, SkipReason::Repeated);
-                    let cause = if let SkipReason::Fetch(error) = &trouble {
-                        Network::advice(error)
-                    } else {
-                        trouble.to_string()
-                    };
-                    self.notes
-                        .tell(output::warning, format_args!("{url} is skipped: {cause}"));
-                }
+/// Prints entries on standard output, and problems on standard error.
+struct Printer {
+    rows: Rows,
+    problems: Notes,
+}
+
+impl Printer {
+    fn new(format: Format) -> io::Result<Self> {
+        Ok(Self {
+            rows: Rows::of(format, &ListedEntry::default())?,
+            problems: Notes::default(),
+        })
+    }
+
+    fn print(&mut self, event: ListingEvent) -> io::Result<()> {
+        match event {
+            ListingEvent::Entry(entry) if self.rows.is_text() => {
+                print_entry(&mut self.rows.out, &entry)?
             }
-        }
-        if failed && self.entries == 0 {
-            output::error(
-                "no sitemap with URLs could be read; give a sitemap's own address, or a saved copy",
-            );
-            self.outcome = Outcome::Incomplete;
+            ListingEvent::Entry(entry) => self.rows.push(&entry)?,
+            ListingEvent::Fault { sitemap, fault } if fault.kind.is_fatal() => {
+                output::error(format_args!("{sitemap}, {fault}"));
+            }
+            ListingEvent::Fault { sitemap, fault } => {
+                self.problems
+                    .tell(output::warning, format_args!("{sitemap}, {fault}"));
+            }
+            ListingEvent::Skipped { url, reason } => self.print_skipped(url, reason),
         }
         Ok(())
     }
 
-    fn fault(&mut self, fault: &Fault) {
-        if fault.kind.is_fatal() {
-            self.outcome = Outcome::Incomplete;
-            return output::error(format_args!("{}, {fault}", self.sitemap));
+    fn print_skipped(&mut self, url: &Url, reason: &SkipReason) {
+        if let Some(failure) = reason.local_failure() {
+            self.problems.tell(
+                output::error,
+                format_args!("cannot ask for {url}: {failure}"),
+            );
+            return;
         }
-        self.notes
-            .tell(output::warning, format_args!("{}, {fault}", self.sitemap));
+        let cause = match reason {
+            SkipReason::Fetch(error) => Network::advice(error),
+            _ => reason.to_string(),
+        };
+        self.problems
+            .tell(output::warning, format_args!("{url} is skipped: {cause}"));
+    }
+}
+
+/// The details follow the URL as a comment, so that the other commands can take the output as a list of URLs.
+///
+/// A site can list millions of URLs, so the details are written as bytes, which is faster than formatting them.
+fn print_entry(out: &mut impl Write, entry: &ListedEntry) -> io::Result<()> {
+    write!(out, "{}", Safe(entry.url))?;
+    let mut comment = Comment {
+        out,
+        is_open: false,
+    };
+    if let Some(lastmod) = entry.lastmod {
+        comment.add(lastmod.as_str())?;
+    }
+    if let Some(changefreq) = entry.changefreq {
+        comment.add(changefreq.name())?;
+    }
+    if let Some(priority) = entry.priority {
+        comment.start_word()?;
+        serde_json::to_writer(&mut *comment.out, &priority)?;
+    }
+    if entry.kind == EntryKind::Sitemap {
+        comment.add("(a sitemap)")?;
+    }
+    if entry.in_scope == Some(false) {
+        comment.add("(out of scope)")?;
+    }
+    out.write_all(b"\n")
+}
+
+/// A comment at the end of a line. Its `#` is written with the first word.
+struct Comment<'a, W> {
+    out: &'a mut W,
+    is_open: bool,
+}
+
+impl<W: Write> Comment<'_, W> {
+    fn add(&mut self, word: &str) -> io::Result<()> {
+        self.start_word()?;
+        self.out.write_all(word.as_bytes())
     }
 
-    fn entry(&mut self, entry: &Entry, kind: &str) -> io::Result<()> {
-        let in_scope = self.scope.as_ref().map(|scope| scope.contains(&entry.loc));
-        self.entries += 1;
-        self.out_of_scope += u64::from(in_scope == Some(false));
-        if !self.rows.is_text() {
-            let Entry {
-                loc,
-                lastmod,
-                changefreq,
-                priority,
-                images,
-                videos,
-                news,
-                alternates,
-                ..
-            } = entry;
-            return self.rows.write(&[
-                loc,
-                lastmod,
-                changefreq,
-                priority,
-                &kind,
-                &in_scope,
-                &self.sitemap,
-                images,
-                videos,
-                news,
-                alternates,
-            ]);
+    fn start_word(&mut self) -> io::Result<()> {
+        if !self.is_open {
+            self.is_open = true;
+            self.out.write_all(b"  #")?;
         }
-        let out = &mut self.rows.out;
-        write!(out, "{}", Safe(&entry.loc))?;
-        let words = [
-            entry.lastmod.as_ref().map(|date| date.as_str()),
-            entry.changefreq.map(|frequency| frequency.name()),
-            (kind == "sitemap").then_some("(a sitemap)"),
-            (in_scope == Some(false)).then_some("(out of scope)"),
-        ];
-        // As a comment, so that the other commands can take the output as a list.
-        if entry.priority.is_some() || words.iter().any(Option::is_some) {
-            out.write_all(b"  #")?;
-        }
-        words[..2].iter().flatten().try_for_each(|word| {
-            out.write_all(b" ")
-                .and_then(|()| out.write_all(word.as_bytes()))
-        })?;
-        if let Some(priority) = entry.priority {
-            out.write_all(b" ")?;
-            serde_json::to_writer(&mut *out, &priority)?;
-        }
-        words[2..]
-            .iter()
-            .flatten()
-            .try_for_each(|word| write!(out, " {word}"))?;
-        out.write_all(b"\n")
+        self.out.write_all(b" ")
     }
 }

@@ -1,34 +1,16 @@
 //! `doorsign sitemap write`.
 
-use std::collections::BTreeMap;
-use std::io::Write;
-use std::path::PathBuf;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use doorsign::Agent;
-use doorsign::date::Date;
-use doorsign::sitemap::{ChangeFrequency, Entry};
-use doorsign_crawl::Folder;
-use doorsign_crawl::sitemaps::SitemapSet;
-use doorsign_files::table::Row;
-use doorsign_gate::Url;
+use doorsign::urls::Url;
+use doorsign_site::{BuildFolder, SitemapSet, WrittenSitemaps};
 
 use crate::options::TableOptions;
 use crate::output::{self, Notes, Safe, count};
 use crate::{Outcome, options};
-
-const FIELD_COLUMNS: [&[&str]; 3] = [
-    &[
-        "lastmod",
-        "last modified",
-        "modified",
-        "updated",
-        "last updated",
-        "date modified",
-    ],
-    &["changefreq", "change frequency"],
-    &["priority"],
-];
 
 #[derive(clap::Args)]
 #[command(
@@ -54,64 +36,37 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    anyhow::ensure!(
-        arguments.out.is_dir()
-            || arguments
-                .out
-                .extension()
-                .is_none_or(|extension| extension != "xml"),
-        "--out is the folder to write into, since there may be several files; the first is called sitemap.xml"
+    ensure!(
+        !looks_like_sitemap_file(&arguments.out),
+        "--out names a file, but there may be several; give the folder to write sitemap.xml into"
     );
-    let (mut set, mut errors) = (
-        SitemapSet::new(&arguments.out, &arguments.base, arguments.gzip),
-        Notes::default(),
-    );
+    let mut set = SitemapSet::with_gzip(&arguments.out, &arguments.base, arguments.gzip);
+    let mut errors = Notes::default();
     if arguments.source.is_dir() {
         add_folder(arguments, &mut set, &mut errors)?;
     } else {
         add_table(arguments, &mut set, &mut errors)?;
     }
-    let (written, mut out) = (set.commit()?, output::stdout());
-    written
-        .files
-        .iter()
-        .try_for_each(|file| writeln!(out, "{}", Safe(file.display())))?;
-    out.flush()?;
-    output::note(format_args!(
-        "wrote {}; robots.txt should say Sitemap: {}",
-        count(written.urls, "URL"),
-        written.address
-    ));
-    written.stale.iter().for_each(|file| {
-        output::note(format_args!(
-            "{} is no longer used, and can be deleted",
-            file.display()
-        ))
-    });
+    print_written(&set.commit()?)?;
     Ok(errors.outcome())
 }
 
+fn looks_like_sitemap_file(path: &Path) -> bool {
+    !path.is_dir() && path.extension().is_some_and(|extension| extension == "xml")
+}
+
 fn add_folder(arguments: &Arguments, set: &mut SitemapSet, errors: &mut Notes) -> Result<()> {
-    let mut left_out = BTreeMap::<_, Vec<Url>>::new();
-    for (url, exclusion) in Folder::open(
-        &arguments.source,
-        Some(&arguments.base),
-        Agent::new(&arguments.agent),
-    )?
-    .sitemap_candidates()?
-    {
-        if let Some(exclusion) = exclusion {
-            left_out.entry(exclusion).or_default().push(url);
-        } else if let Err(cause) = set.add(&Entry::new(url.as_str()))? {
-            errors.tell(output::error, format_args!("{url} is {cause}"));
-        }
+    let folder = BuildFolder::open(&arguments.source, Some(&arguments.base))?;
+    let added = set.add_folder(&folder, &Agent::new(&arguments.agent))?;
+    for refused in added.refused {
+        errors.tell(output::error, with_causes(refused));
     }
-    for (why, pages) in left_out {
-        let paths = output::names(pages.iter().map(Url::path));
+    for (exclusion, urls) in added.excluded {
+        let pages = count(urls.len(), "page");
+        let paths = output::names(urls.iter().map(Url::path));
         output::note(format_args!(
-            "left out {}: {} ({paths})",
-            count(pages.len(), "page"),
-            why.describe()
+            "left out {pages}: {} ({paths})",
+            exclusion.describe()
         ));
     }
     Ok(())
@@ -119,69 +74,40 @@ fn add_folder(arguments: &Arguments, set: &mut SitemapSet, errors: &mut Notes) -
 
 fn add_table(arguments: &Arguments, set: &mut SitemapSet, errors: &mut Notes) -> Result<()> {
     let mut table = arguments.table.open(&arguments.source)?;
-    let (name, columns) = (
-        table.name().to_owned(),
-        FIELD_COLUMNS.map(|names| table.layout().column(names)),
-    );
-    let mut foreign = 0;
-    table.for_each_row(|row| {
-        let mut complain = |cause| errors.bad_row(&name, row.line, cause);
-        let Ok(mut entry) = row.key().map(Entry::new).map_err(&mut complain) else {
-            return Ok(());
-        };
-        let date = "a date that can be read in only one way, such as 2027-01-31";
-        entry.lastmod = field(row, columns[0], Date::parse, date)
-            .map_err(&mut complain)
-            .ok()
-            .flatten();
-        entry.changefreq = field(row, columns[1], ChangeFrequency::parse, "a changefreq")
-            .map_err(&mut complain)
-            .ok()
-            .flatten();
-        entry.priority = field(row, columns[2], priority, "a priority from 0 to 1")
-            .map_err(&mut complain)
-            .ok()
-            .flatten();
-        match set.add(&entry)? {
-            Ok(url) => {
-                foreign += u64::from(
-                    url.host() != arguments.base.host() || url.scheme() != arguments.base.scheme(),
-                )
-            }
-            Err(cause) => complain(format!(
-                "{:?} is {cause}",
-                entry.loc.chars().take(200).collect::<String>()
-            )),
-        }
-        anyhow::Ok(())
+    let name = table.name().to_owned();
+    let added = set.add_table(&mut table, |line, problem| {
+        errors.bad_row(&name, line, with_causes(problem));
     })?;
-    if foreign > 0 {
+    if added.foreign_urls > 0 {
         output::warning(format_args!(
             "{} on another origin than --base; that origin's robots.txt must name the sitemap",
-            count(foreign, "URL")
+            count(added.foreign_urls, "URL")
         ));
     }
     Ok(())
 }
 
-fn field<T>(
-    row: Row,
-    column: Option<usize>,
-    parse: fn(&str) -> Option<T>,
-    wanted: &str,
-) -> Result<Option<T>, String> {
-    let Ok(Some(cell)) = row.optional(column) else {
-        return Ok(None);
-    };
-    parse(&cell)
-        .map(Some)
-        .ok_or_else(|| format!("{cell:?} is not {wanted}; the URL is written without it"))
+/// An error's message, followed by those of its sources.
+fn with_causes(error: impl Into<anyhow::Error>) -> String {
+    format!("{:#}", error.into())
 }
 
-/// A priority is at most 1, so a comma in it can only be a decimal one.
-fn priority(cell: &str) -> Option<f64> {
-    cell.replace(',', ".")
-        .parse()
-        .ok()
-        .filter(|priority| (0.0..=1.0).contains(priority))
+fn print_written(written: &WrittenSitemaps) -> io::Result<()> {
+    let mut out = output::stdout();
+    for file in &written.files {
+        writeln!(out, "{}", Safe(file.display()))?;
+    }
+    out.flush()?;
+    output::note(format_args!(
+        "wrote {}; robots.txt should say Sitemap: {}",
+        count(written.urls, "URL"),
+        written.address
+    ));
+    for file in &written.stale {
+        output::note(format_args!(
+            "{} is no longer used, and can be deleted",
+            file.display()
+        ));
+    }
+    Ok(())
 }

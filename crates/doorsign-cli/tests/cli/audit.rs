@@ -1,3 +1,5 @@
+//! Audits of sites with known mistakes.
+
 use doorsign_testkit::{Reply, Server};
 
 use crate::crawl::{links, site};
@@ -8,19 +10,17 @@ const ROBOTS: &str = "User-agent: *\nDisallow: /closed/\nSitemap: https://a.test
 
 /// The findings on a clean site of a home page and /a.html, with these files in place of its own.
 fn planted(files: &[(&str, &str)]) -> Vec<String> {
-    let (map, home) = (
-        set("https://a.test", &["/", "/a.html"]),
-        links(&["/a.html", "https://other.test/"]),
-    );
+    let map = set("https://a.test", &["/", "/a.html"]);
+    let home = links(&["/a.html", "https://other.test/"]);
     let folder = Folder::with(&[
         ("robots.txt", ROBOTS),
         ("map.xml", &map),
         ("index.html", &home),
         ("a.html", ""),
     ]);
-    files
-        .iter()
-        .for_each(|(name, text)| folder.write(name, text));
+    for (name, text) in files {
+        folder.write(name, text);
+    }
     let run = folder.run("audit . -f json");
     let found: Vec<_> = run
         .fields("code url")
@@ -31,7 +31,7 @@ fn planted(files: &[(&str, &str)]) -> Vec<String> {
         .fields("severity")
         .iter()
         .any(|severity| severity != "note");
-    run.exits(i32::from(fails));
+    run.exits(if fails { 1 } else { 0 });
     found
 }
 
@@ -150,8 +150,9 @@ fn a_live_site_is_judged_for_googlebot_but_crawled_as_ourselves() {
 }
 
 #[test]
-fn an_audit_cut_short_claims_no_orphans() {
-    let (map, home) = (set("{origin}", &["/", "/deep", "/alone"]), links(&["/hub"]));
+fn an_incomplete_audit_says_so_and_reports_no_orphans() {
+    let map = set("{origin}", &["/", "/deep", "/alone"]);
+    let home = links(&["/hub"]);
     let server = Server::files(&[
         ("/sitemap.xml", &map),
         ("/", &home),
@@ -161,13 +162,26 @@ fn an_audit_cut_short_claims_no_orphans() {
         ("/alone", ""),
     ]);
     let line = format!("audit {} --delay 0 -f json", server.url("/"));
-    assert!(
-        !run(&format!("{line} --max-depth 1"))
-            .tells("cut short")
-            .out
-            .contains("orphan")
-    );
+    let shallow = run(&format!("{line} --max-depth 1")).tells("the audit is incomplete");
+    assert!(!shallow.out.contains("orphan"));
     assert_eq!(run(&line).out.matches("orphan-page").count(), 1);
+}
+
+#[test]
+fn text_states_the_problem_first_and_the_remedy_last() {
+    let folder = Folder::with(&[
+        ("robots.txt", "User-agent: *\nAllow: /"),
+        ("index.html", &links(&["/a", "/b"])),
+    ]);
+    let expected = "\
+warning[broken-link]: 2 links lead to missing pages
+  /a  / links to it, but it is broken (HTTP 404)
+  /b  / links to it, but it is broken (HTTP 404)
+  help: restore the pages or correct the links
+https://a.test for Googlebot: 1 indexable, 0 noindex, 0 blocked; 0 errors, 2 warnings, 0 notes
+";
+    let run = folder.run("audit . --base https://a.test").exits(1);
+    assert_eq!(run.out, expected);
 }
 
 #[test]

@@ -1,12 +1,9 @@
-//! A site's sitemaps as a whole: finding and walking them, and writing a set of them.
+//! A site's sitemaps as a whole: finding them, walking their indexes, and listing their entries.
 
-mod from_folder;
-mod linting;
-mod service_pages;
+mod listing;
+mod step;
 mod walk;
-mod write;
 
-pub use from_folder::Exclusion;
-pub use linting::{Linting, lint_served_robots};
-pub use walk::{SkipReason, Step, Walk};
-pub use write::{SitemapSet, Written};
+pub use listing::{EntryKind, ListedEntry, ListingEvent, ListingSummary, list_file, list_site};
+pub use step::{OpenedSitemap, SkipReason, Step};
+pub use walk::Walk;

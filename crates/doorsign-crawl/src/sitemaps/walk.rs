@@ -1,84 +1,42 @@
 //! Finds a site's sitemaps and walks their indexes, with loops and depth bounded.
 
 use std::collections::{HashSet, VecDeque};
-use std::fmt;
 use std::sync::Arc;
 
-use doorsign::sitemap::{Entry, Fault, Item, Reader, Scope};
-use doorsign::urls::is_site_address;
-use doorsign_gate::{Error, Url, parse_url};
+use doorsign::sitemap::{Item, Reader, Scope};
+use doorsign::urls::{Url, are_same_site, is_site_address, parse_url};
 
+use super::{OpenedSitemap, SkipReason, Step};
 use crate::Source;
+use crate::source::{SitemapResponse, resolve};
 
-const DEEPEST_INDEX: usize = 5;
-const MOST_RETRIES: usize = 2;
-const MOST_SITEMAPS: usize = 500_000;
-
-/// Why a sitemap was not read.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum SkipReason {
-    /// The gate refused it, or the request failed.
-    Fetch(Error),
-    /// The server answered with this status.
-    Status(u16),
-    /// It had been listed before.
-    Repeated,
-    /// It lies below more than five indexes.
-    TooDeep,
-    /// Half a million sitemaps were listed before it.
-    TooMany,
-}
-
-impl fmt::Display for SkipReason {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Fetch(error) => error.fmt(f),
-            Self::Status(status) => write!(f, "HTTP {status}"),
-            Self::Repeated => f.write_str("listed again, in a loop or twice; it is read once"),
-            Self::TooDeep => write!(f, "past the limit of {DEEPEST_INDEX} nested indexes"),
-            Self::TooMany => write!(f, "past the limit of {MOST_SITEMAPS} sitemaps"),
-        }
-    }
-}
-
-/// What a [`Walk`] finds. Entries and faults belong to the sitemap last opened.
-#[derive(Clone, Debug)]
-pub enum Step {
-    /// A sitemap is about to be read.
-    Opened {
-        /// Its address, after redirects.
-        url: Url,
-        /// The URLs that it may list.
-        scope: Arc<Scope>,
-        /// How many indexes lie above it.
-        depth: usize,
-    },
-    /// A page.
-    Url(Entry),
-    /// A sitemap that an index lists. It will be opened in its turn.
-    Sitemap(Entry),
-    /// Something wrong in the file.
-    Fault(Fault),
-    /// A sitemap that is not read.
-    Skipped(Url, SkipReason),
-}
-
-struct Pending {
-    url: Url,
-    /// Set for those that a robots.txt vouches for.
-    scope: Option<Arc<Scope>>,
-    depth: usize,
-}
+pub(super) const MAX_INDEX_DEPTH: usize = 5;
+pub(super) const MAX_SITEMAPS: usize = 500_000;
+const MAX_RETRIES: usize = 2;
 
 /// Reads sitemaps one after another, each once.
 pub struct Walk {
     source: Source,
-    lifted: Option<url::Origin>,
-    queue: VecDeque<Pending>,
+    /// The origin whose robots.txt is disregarded.
+    own_origin: Option<url::Origin>,
+    queue: VecDeque<QueuedSitemap>,
     seen: HashSet<Url>,
-    open: Option<(Pending, Reader<'static>)>,
-    skipped: Option<Step>,
+    current: Option<CurrentSitemap>,
+    /// The step for a sitemap that an index has just listed, but that will not be read.
+    pending_skip: Option<Step>,
+}
+
+struct QueuedSitemap {
+    url: Url,
+    /// A sitemap that a robots.txt names may list that whole site, and so may the sitemaps below it.
+    site_scope: Option<Arc<Scope>>,
+    depth: usize,
+}
+
+struct CurrentSitemap {
+    reader: Reader<'static>,
+    site_scope: Option<Arc<Scope>>,
+    depth: usize,
 }
 
 impl Walk {
@@ -86,150 +44,177 @@ impl Walk {
     pub fn new(source: Source) -> Self {
         Self {
             source,
-            lifted: None,
+            own_origin: None,
             queue: VecDeque::new(),
             seen: HashSet::new(),
-            open: None,
-            skipped: None,
+            current: None,
+            pending_skip: None,
         }
     }
 
-    /// For one's own site: reads the sitemaps on this URL's origin even if robots.txt forbids it.
+    /// Reads the sitemaps on this URL's origin even if robots.txt forbids it. This is for one's own site.
     pub fn ignore_robots_on(&mut self, site: &Url) {
-        self.lifted = Some(site.origin());
+        self.own_origin = Some(site.origin());
     }
 
     /// Adds the sitemaps that a site's robots.txt names, and says whether it names any.
     pub async fn add_named(&mut self, site: &Url) -> bool {
         let robots = self.source.robots(site).await;
-        // When robots.txt redirects to the site's https or www twin, that is where the pages are.
-        let home = robots
-            .exchanges
-            .last()
-            .map(|last| &last.url)
-            .filter(|home| doorsign::urls::are_same_site(home, site));
-        let scope = Arc::new(Scope::of_site(home.unwrap_or(site)));
-        for url in robots
-            .file()
-            .sitemaps()
-            .iter()
-            .filter_map(|named| parse_url(robots.url.join(named).ok()?.as_str()).ok())
-        {
-            self.enqueue(Pending {
-                url,
-                scope: Some(scope.clone()),
-                depth: 0,
-            });
+        // When robots.txt redirects to the site's https or www address, that is where the pages are.
+        let home = match robots.exchanges.last() {
+            Some(last) if are_same_site(&last.url, site) => &last.url,
+            _ => site,
+        };
+        let scope = Arc::new(Scope::of_site(home));
+        for named in robots.file().sitemaps() {
+            if let Some(url) = resolve(&robots.url, &named) {
+                self.enqueue(QueuedSitemap {
+                    url,
+                    site_scope: Some(scope.clone()),
+                    depth: 0,
+                });
+            }
         }
         !self.queue.is_empty()
     }
 
-    /// Adds a sitemap or, for a site's own address, those that its robots.txt names, or else /sitemap.xml.
+    /// Adds a sitemap. A site's own address stands for those that its robots.txt names, or else for /sitemap.xml.
     pub async fn add(&mut self, url: &Url) {
-        let is_site = is_site_address(url);
-        if !is_site || !self.add_named(url).await {
-            let url = url
-                .join("/sitemap.xml")
-                .ok()
-                .filter(|_| is_site)
-                .unwrap_or_else(|| url.clone());
-            self.enqueue(Pending {
-                url,
-                scope: None,
-                depth: 0,
-            });
+        let mut url = url.clone();
+        if is_site_address(&url) {
+            if self.add_named(&url).await {
+                return;
+            }
+            url.set_path("/sitemap.xml");
+            url.set_fragment(None);
+        }
+        self.enqueue(QueuedSitemap {
+            url,
+            site_scope: None,
+            depth: 0,
+        });
+    }
+
+    /// Queues a sitemap, or returns the step that says why it is skipped.
+    fn enqueue(&mut self, sitemap: QueuedSitemap) -> Option<Step> {
+        if let Some(reason) = self.reason_to_skip(&sitemap) {
+            let url = sitemap.url;
+            return Some(Step::Skipped { url, reason });
+        }
+        self.seen.insert(sitemap.url.clone());
+        self.queue.push_back(sitemap);
+        None
+    }
+
+    fn reason_to_skip(&self, sitemap: &QueuedSitemap) -> Option<SkipReason> {
+        if self.seen.contains(&sitemap.url) {
+            Some(SkipReason::Repeated)
+        } else if sitemap.depth > MAX_INDEX_DEPTH {
+            Some(SkipReason::TooDeep)
+        } else if self.seen.len() >= MAX_SITEMAPS {
+            Some(SkipReason::TooMany)
+        } else {
+            None
         }
     }
 
-    fn enqueue(&mut self, pending: Pending) -> Option<Step> {
-        let trouble = match () {
-            () if self.seen.contains(&pending.url) => SkipReason::Repeated,
-            () if pending.depth > DEEPEST_INDEX => SkipReason::TooDeep,
-            () if self.seen.len() >= MOST_SITEMAPS => SkipReason::TooMany,
-            () => {
-                self.seen.insert(pending.url.clone());
-                self.queue.push_back(pending);
-                return None;
-            }
-        };
-        Some(Step::Skipped(pending.url, trouble))
-    }
-
-    /// The next thing found.
+    /// The next step, or `None` at the end of the walk.
     pub async fn next(&mut self) -> Option<Step> {
         match self.next_in_file() {
             Some(step) => Some(step),
+            // Boxing keeps the large state of a request out of the future that is made for every entry.
             None => Box::pin(self.open_next()).await,
         }
     }
 
     /// As [`next`](Self::next), but `None` where a request would be needed.
     pub fn next_in_file(&mut self) -> Option<Step> {
-        if self.skipped.is_some() {
-            return self.skipped.take();
+        if self.pending_skip.is_some() {
+            return self.pending_skip.take();
         }
-        let (open, reader) = self.open.as_mut()?;
-        Some(match reader.next()? {
-            Item::Url(entry) => Step::Url(entry),
-            Item::Fault(fault) => Step::Fault(fault),
-            Item::Sitemap(entry) => {
-                let (scope, depth) = (open.scope.clone(), open.depth + 1);
-                self.skipped = parse_url(&entry.loc)
-                    .ok()
-                    .and_then(|url| self.enqueue(Pending { url, scope, depth }));
-                Step::Sitemap(entry)
-            }
-        })
+        let current = self.current.as_mut()?;
+        let item = current.reader.next()?;
+        if let Item::Sitemap(entry) = &item
+            && let Ok(url) = parse_url(&entry.loc)
+        {
+            let listed = QueuedSitemap {
+                url,
+                site_scope: current.site_scope.clone(),
+                depth: current.depth + 1,
+            };
+            self.pending_skip = self.enqueue(listed);
+        }
+        Some(Step::Item(item))
     }
 
     async fn open_next(&mut self) -> Option<Step> {
-        self.open = None;
-        let pending = self.queue.pop_front()?;
-        let (source, is_lifted) = (&self.source, self.lifted == Some(pending.url.origin()));
-        let fetch = || source.sitemap(&pending.url, is_lifted);
-        let mut fetched = fetch().await;
-        // The gate holds each new try back for as long as the site asked.
-        for _ in 0..MOST_RETRIES {
-            if matches!(fetched, Ok((_, 429 | 503, _))) {
-                fetched = fetch().await;
+        self.current = None;
+        let queued = self.queue.pop_front()?;
+        let own_origin = self.own_origin.as_ref();
+        let ignore_robots = own_origin.is_some_and(|origin| *origin == queued.url.origin());
+        let response = match fetch(&self.source, &queued.url, ignore_robots).await {
+            Ok(response) => response,
+            Err(reason) => {
+                let url = queued.url;
+                return Some(Step::Skipped { url, reason });
             }
+        };
+        let url = response.url;
+        let was_redirected = url != queued.url;
+        if was_redirected && !self.seen.insert(url.clone()) {
+            let reason = SkipReason::Repeated;
+            return Some(Step::Skipped { url, reason });
         }
-        let (url, body) = match fetched {
-            Ok((url, 200..300, _)) if url != pending.url && !self.seen.insert(url.clone()) => {
-                return Some(Step::Skipped(url, SkipReason::Repeated));
-            }
-            Ok((url, 200..300, body)) => (url, body),
-            Ok((_, status, _)) => {
-                return Some(Step::Skipped(pending.url, SkipReason::Status(status)));
-            }
-            Err(error) => return Some(Step::Skipped(pending.url, SkipReason::Fetch(error))),
-        };
+        tracing::debug!(host = url.host_str(), path = ?url.path(), depth = queued.depth, "reading a sitemap");
 
-        let scope = match &pending.scope {
-            Some(scope) => Some(scope.clone()),
-            None => {
-                let named = self
-                    .source
-                    .robots(&url)
-                    .await
-                    .file()
-                    .sitemaps()
-                    .contains(&url.to_string());
-                named.then(|| Arc::new(Scope::of_site(&url)))
-            }
+        let site_scope = match queued.site_scope {
+            Some(scope) => Some(scope),
+            None => site_scope_if_named(&self.source, &url).await,
         };
-        let own_scope = scope
-            .clone()
-            .unwrap_or_else(|| Arc::new(Scope::of_sitemap(&url)));
-        let (step, pending) = (
-            Step::Opened {
-                url: url.clone(),
-                scope: own_scope,
-                depth: pending.depth,
-            },
-            Pending { scope, ..pending },
-        );
-        self.open = Some((pending, Reader::new(body, Some(url))));
-        Some(step)
+        let scope = match &site_scope {
+            Some(scope) => scope.clone(),
+            None => Arc::new(Scope::of_sitemap(&url)),
+        };
+        let robots = if scope.contains(url.as_str()) {
+            Some(self.source.robots(&url).await)
+        } else {
+            None
+        };
+        self.current = Some(CurrentSitemap {
+            reader: Reader::new(response.body, Some(url.clone())),
+            site_scope,
+            depth: queued.depth,
+        });
+        Some(Step::Opened(OpenedSitemap {
+            url,
+            scope,
+            depth: queued.depth,
+            robots,
+        }))
     }
+}
+
+/// Fetches a sitemap, and tries again if the server is busy. The gate delays each try as long as the server asked.
+async fn fetch(
+    source: &Source,
+    url: &Url,
+    ignore_robots: bool,
+) -> Result<SitemapResponse, SkipReason> {
+    let mut retries = 0;
+    loop {
+        let result = source.fetch_sitemap(url, ignore_robots).await;
+        let response = result.map_err(SkipReason::Fetch)?;
+        match response.status {
+            200..300 => return Ok(response),
+            429 | 503 if retries < MAX_RETRIES => retries += 1,
+            status => return Err(SkipReason::Status(status)),
+        }
+    }
+}
+
+/// The whole site, if its own robots.txt names this sitemap.
+async fn site_scope_if_named(source: &Source, sitemap: &Url) -> Option<Arc<Scope>> {
+    let robots = source.robots(sitemap).await;
+    let is_named = robots.file().sitemaps().contains(&sitemap.to_string());
+    is_named.then(|| Arc::new(Scope::of_site(sitemap)))
 }

@@ -1,0 +1,191 @@
+//! Creates, recognises and opens the crawl database.
+
+use std::io::ErrorKind;
+use std::path::Path;
+use std::time::Duration;
+
+use doorsign::Agent;
+use doorsign::urls::Url;
+use doorsign_crawl::store::{Change, Store, StoredCrawl};
+use doorsign_files::{naming, write_atomically};
+use rusqlite::{Connection, ErrorCode, OpenFlags, Row};
+
+use crate::StoreError;
+use crate::lock::{CrawlLock, with_suffix};
+
+/// This marks the file as ours, in SQLite's header. It spells "DSGN".
+const APPLICATION_ID: i32 = 0x4453_474E;
+const FORMAT_VERSION: i32 = 1;
+/// How long a crawl and a search of the same file wait for each other's transactions.
+const BUSY_TIMEOUT: Duration = Duration::from_secs(600);
+
+/// An open crawl database.
+#[derive(Debug)]
+pub struct Database {
+    pub(crate) connection: Connection,
+    keeps_text: bool,
+    /// Fields are dropped in order, so this is released only after the connection has closed.
+    lock: Option<CrawlLock>,
+}
+
+impl Database {
+    /// Opens an existing database, to search or audit it. A crawl may be writing to it meanwhile.
+    pub fn open(path: &Path) -> Result<Self, StoreError> {
+        if !is_crawl_database(path)? {
+            return Err(StoreError::NotACrawlDatabase(path.to_owned()));
+        }
+        let connection = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        let version = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
+        if version > FORMAT_VERSION {
+            let path = path.to_owned();
+            return Err(StoreError::NewerFormat { path, version });
+        }
+        connection.execute_batch(
+            "PRAGMA synchronous = NORMAL;
+             PRAGMA foreign_keys = OFF;
+             PRAGMA cache_size = -16384;",
+        )?;
+        tracing::debug!(?path, version, "opened a crawl database");
+        Ok(Self {
+            connection,
+            keeps_text: true,
+            lock: None,
+        })
+    }
+
+    /// Opens or creates the database for a crawl by `agent`, and keeps other crawls out until it is dropped.
+    pub fn open_for_crawl(path: &Path, agent: &Agent) -> Result<Self, StoreError> {
+        let lock = CrawlLock::take(path)?;
+        if is_missing_or_empty(path) {
+            Self::create(path, agent)?;
+        }
+        let mut database = Self::open(path)?;
+        database.lock = Some(lock);
+
+        let connection = &database.connection;
+        let stored_agent: String =
+            connection.query_row("SELECT agent FROM crawl", [], |row| row.get(0))?;
+        if !stored_agent.eq_ignore_ascii_case(agent.name()) {
+            return Err(StoreError::OtherAgent {
+                path: path.to_owned(),
+                agent: stored_agent,
+            });
+        }
+        connection.execute_batch("PRAGMA journal_mode = WAL")?;
+        Ok(database)
+    }
+
+    /// A database for one crawl by `agent` that is never written to disk. It keeps no text, so it cannot be searched.
+    pub fn in_memory(agent: &Agent) -> Result<Self, StoreError> {
+        let connection = Connection::open_in_memory()?;
+        connection.execute_batch(&format!(
+            "PRAGMA page_size = 16384;
+             PRAGMA foreign_keys = OFF;
+             PRAGMA application_id = {APPLICATION_ID};
+             PRAGMA user_version = {FORMAT_VERSION};"
+        ))?;
+        connection.execute_batch(include_str!("schema.sql"))?;
+        connection.execute("INSERT INTO crawl (agent) VALUES (?)", [agent.name()])?;
+        Ok(Self {
+            connection,
+            keeps_text: false,
+            lock: None,
+        })
+    }
+
+    fn create(path: &Path, agent: &Agent) -> Result<(), StoreError> {
+        // SQLite would replay a deleted database's log into the new one.
+        for suffix in ["-wal", "-shm"] {
+            let _ = std::fs::remove_file(with_suffix(path, suffix));
+        }
+        // The file is made whole and then put in place, so that a kill cannot leave one that is neither empty nor ours.
+        let mut empty = Self::in_memory(agent)?;
+        write_atomically(path, &empty.connection.serialize("main")?)?;
+        tracing::debug!(?path, "created a crawl database");
+        Ok(())
+    }
+
+    /// Runs a query, and converts each of its rows.
+    pub(crate) fn select<T>(
+        &self,
+        sql: &str,
+        convert: impl FnMut(&Row) -> rusqlite::Result<T>,
+    ) -> Result<Vec<T>, StoreError> {
+        let mut statement = self.connection.prepare(sql)?;
+        let rows = statement.query_map([], convert)?;
+        Ok(rows.collect::<Result<_, _>>()?)
+    }
+
+    /// Readers take a URL's number as its position, so the numbers must run from 1 with no gaps.
+    pub(crate) fn check_url_numbers(&self) -> Result<(), StoreError> {
+        // SQLite answers each of these subqueries without reading the rows.
+        let sql = "SELECT (SELECT count(*) FROM urls) != coalesce((SELECT max(id) FROM urls), 0)
+                       OR coalesce((SELECT min(id) FROM urls), 1) != 1";
+        let has_gaps: bool = self.connection.query_row(sql, [], |row| row.get(0))?;
+        if has_gaps {
+            return Err(StoreError::DeletedUrls);
+        }
+        Ok(())
+    }
+}
+
+impl Store for Database {
+    type Error = StoreError;
+
+    fn load(&mut self) -> Result<StoredCrawl, StoreError> {
+        self.load_crawl()
+    }
+
+    fn keeps_text(&self) -> bool {
+        self.keeps_text
+    }
+
+    fn begin(&mut self) -> Result<(), StoreError> {
+        Ok(self.connection.execute_batch("BEGIN IMMEDIATE")?)
+    }
+
+    fn save(&mut self, change: &Change) -> Result<(), StoreError> {
+        Ok(self.save_change(change)?)
+    }
+
+    fn commit(&mut self) -> Result<(), StoreError> {
+        Ok(self.connection.execute_batch("COMMIT")?)
+    }
+}
+
+fn connect(path: &Path, flags: OpenFlags) -> rusqlite::Result<Connection> {
+    let connection = Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
+    connection.busy_timeout(BUSY_TIMEOUT)?;
+    Ok(connection)
+}
+
+fn is_missing_or_empty(path: &Path) -> bool {
+    match std::fs::metadata(path) {
+        Ok(metadata) => metadata.len() == 0,
+        Err(error) => error.kind() == ErrorKind::NotFound,
+    }
+}
+
+/// The header is read through SQLite, because closing the file in any other way would drop this process's locks on it.
+fn is_crawl_database(path: &Path) -> Result<bool, StoreError> {
+    let absolute = path.canonicalize().map_err(naming(path, "read"))?;
+    if !absolute.is_file() {
+        return Ok(false);
+    }
+    let Ok(uri) = Url::from_file_path(&absolute) else {
+        return Ok(false);
+    };
+    // The first mode leaves nothing beside another program's file, but it cannot read one during a checkpoint.
+    let id = application_id(&uri, "immutable=1").or_else(|_| application_id(&uri, "mode=ro"));
+    match id {
+        Ok(id) => Ok(id == APPLICATION_ID),
+        Err(error) if error.sqlite_error_code() == Some(ErrorCode::NotADatabase) => Ok(false),
+        Err(error) => Err(error.into()),
+    }
+}
+
+fn application_id(uri: &Url, mode: &str) -> rusqlite::Result<i32> {
+    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
+    let connection = connect(format!("{uri}?{mode}").as_ref(), flags)?;
+    connection.pragma_query_value(None, "application_id", |row| row.get(0))
+}
