@@ -20,7 +20,8 @@ pub fn site(
     home: &[&str],
     page: impl Fn(&Seen) -> Reply + Send + Sync + 'static,
 ) -> Server {
-    let (robots, home) = (format!("User-agent: *\n{rules}"), links(home));
+    let robots = format!("User-agent: *\n{rules}");
+    let home = links(home);
     Server::start(move |seen| match &*seen.path {
         "/robots.txt" => Reply::ok(robots.replace("{origin}", &seen.origin)),
         "/" => Reply::html(&home),
@@ -47,7 +48,8 @@ pub fn outcomes(run: &Run, server: &Server, fields: &str) -> Vec<String> {
     rows
 }
 
-fn sorted(server: &Server) -> String {
+/// The paths that the server was asked for, sorted and joined with spaces.
+fn requested_paths(server: &Server) -> String {
     let mut paths = server.paths();
     paths.sort();
     paths.join(" ")
@@ -80,7 +82,7 @@ fn every_sign_takes_effect() {
     );
     let run = crawl(&server, "").tells("mirror.test");
     assert_eq!(
-        sorted(&server),
+        requested_paths(&server),
         "/ /a /copy /invited /later /moved /original /robots.txt /shy"
     );
     let expected = [
@@ -121,7 +123,7 @@ fn the_callers_own_name_is_sent_and_obeyed() {
         |_| Reply::html(""),
     );
     crawl(&server, "--agent MyBot/2");
-    assert_eq!(sorted(&server), "/ /about /robots.txt");
+    assert_eq!(requested_paths(&server), "/ /about /robots.txt");
     assert!(
         server
             .seen()
@@ -136,7 +138,8 @@ fn a_redirected_robots_txt_does_not_speak_for_its_host() {
         ("/tenant/robots.txt", ""),
         ("/robots.txt", "User-agent: *\nDisallow: /"),
     ]);
-    let (file, page) = (host.url("/tenant/robots.txt"), host.url("/page"));
+    let file = host.url("/tenant/robots.txt");
+    let page = host.url("/page");
     let tenant = Server::start(move |seen| {
         if seen.path == "/" {
             Reply::html(links(&[&page]))
@@ -145,13 +148,8 @@ fn a_redirected_robots_txt_does_not_speak_for_its_host() {
         }
     });
     crawl(&tenant, &format!("--also {}", host.url("/")));
-    assert_eq!(
-        (sorted(&tenant), sorted(&host)),
-        (
-            "/ /robots.txt".into(),
-            "/robots.txt /tenant/robots.txt".into()
-        )
-    );
+    assert_eq!(requested_paths(&tenant), "/ /robots.txt");
+    assert_eq!(requested_paths(&host), "/robots.txt /tenant/robots.txt");
 }
 
 #[test]
@@ -171,7 +169,8 @@ fn a_redirect_cannot_pass_the_rules_or_the_guard() {
     );
     crawl(&server, "--all-origins --ignore-robots --max-pages 3").prints("private-address");
     crawl(&server, "--all-origins").prints("/private/report, but robots.txt forbids it");
-    assert!(hidden.paths().is_empty() && !server.paths().contains(&"/private/report".to_owned()));
+    assert!(hidden.paths().is_empty());
+    assert!(!server.paths().contains(&"/private/report".to_owned()));
 }
 
 #[test]
@@ -200,33 +199,26 @@ fn the_sites_delay_holds_for_sitemaps_and_their_pages() {
         },
     );
     crawl(&server, "--per-host 8").tells("loop");
-    assert_eq!(sorted(&server), "/ /1 /2 /a.xml.gz /all.xml /robots.txt");
+    assert_eq!(
+        requested_paths(&server),
+        "/ /1 /2 /a.xml.gz /all.xml /robots.txt"
+    );
     assert!(server.gaps().iter().all(|gap| gap.as_millis() >= 200));
 }
 
 #[test]
 fn many_seeds_wait_for_one_robots_txt() {
-    let server = Server::start(|seen| {
-        Reply::html("").after(Duration::from_millis(if seen.path == "/robots.txt" {
-            300
-        } else {
-            0
-        }))
+    let server = Server::start(|seen| match &*seen.path {
+        "/robots.txt" => Reply::html("").after(Duration::from_millis(300)),
+        _ => Reply::html(""),
     });
-    crawl(
-        &server,
-        &format!(
-            "--per-host 8 {}",
-            (1..20)
-                .map(|page| server.url(&format!("/{page} ")))
-                .collect::<String>()
-        ),
-    );
-    assert!(
-        server.paths().len() == 21
-            && server.paths()[0] == "/robots.txt"
-            && server.gaps()[0].as_millis() >= 300
-    );
+    let more_seeds: Vec<String> = (1..20)
+        .map(|page| server.url(&format!("/{page}")))
+        .collect();
+    crawl(&server, &format!("--per-host 8 {}", more_seeds.join(" ")));
+    assert_eq!(server.paths().len(), 21);
+    assert_eq!(server.paths()[0], "/robots.txt");
+    assert!(server.gaps()[0].as_millis() >= 300);
 }
 
 #[test]
@@ -262,6 +254,18 @@ fn a_misbehaving_page_costs_one_url() {
     assert_eq!(rows, expected);
 }
 
+/// The link on a page of a series. The chapters end at 200, and every other series is endless.
+fn next_in_series(path: &str) -> String {
+    let Some((stem, number)) = path.split_once('=') else {
+        return "a/".to_owned();
+    };
+    let number: u32 = number.parse().unwrap();
+    if stem.ends_with("chapter") && number == 200 {
+        return format!("{stem}=1");
+    }
+    format!("{stem}={}", number + 1)
+}
+
 #[test]
 fn traps_end_but_a_long_chain_does_not() {
     let server = site(
@@ -272,18 +276,7 @@ fn traps_end_but_a_long_chain_does_not() {
             "/search?q=1",
             "/research/prevention?chapter=1",
         ],
-        |seen| {
-            let (stem, number) = seen
-                .path
-                .split_at(seen.path.find(|c: char| c.is_ascii_digit()).unwrap_or(0));
-            Reply::html(links(&[&match (stem, number.parse::<u32>()) {
-                (_, Err(_)) => "a/".to_owned(),
-                ("/research/prevention?chapter=", Ok(number)) => {
-                    format!("{stem}{}", number % 200 + 1)
-                }
-                (_, Ok(number)) => format!("{stem}{}", number + 1),
-            }]))
-        },
+        |seen| Reply::html(links(&[&next_in_series(&seen.path)])),
     );
     crawl(&server, "")
         .tells("endless calendar")
@@ -331,15 +324,11 @@ fn limits_stop_the_crawl_and_each_url_has_its_reason() {
 
 #[test]
 fn a_long_wait_parks_one_host_and_holds_up_no_other() {
-    let (slow, quick) = (
-        site("Crawl-delay: 900", &[], |_| Reply::html("")),
-        site("", &["/a"], |_| Reply::html("")),
-    );
+    let slow = site("Crawl-delay: 900", &[], |_| Reply::html(""));
+    let quick = site("", &["/a"], |_| Reply::html(""));
     crawl(&slow, &quick.url("/")).tells("parked");
-    assert_eq!(
-        (sorted(&slow), sorted(&quick)),
-        ("/robots.txt".into(), "/ /a /robots.txt".into())
-    );
+    assert_eq!(requested_paths(&slow), "/robots.txt");
+    assert_eq!(requested_paths(&quick), "/ /a /robots.txt");
 }
 
 #[test]
@@ -359,7 +348,7 @@ fn ignoring_robots_lifts_the_rules_on_the_seeds_origins_alone() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn a_seed_that_moves_to_its_https_twin_carries_on_there() {
+fn a_seed_that_moves_to_its_https_address_carries_on_there() {
     let (secure, certificate) = Server::start_tls(|_| Reply::html(links(&["/a"])));
     let origin = secure.url("");
     let plain = Server::start(move |seen| Reply::redirect(&format!("{origin}{}", seen.path)));

@@ -9,7 +9,8 @@ use doorsign_testkit::{Reply, Server};
 use crate::crawl::{links, outcomes, site};
 use crate::run::{Folder, repository};
 
-fn found(folder: &Folder, query: &str) -> Vec<String> {
+/// The titles of the pages that a search of site.db finds, sorted.
+fn titles_found(folder: &Folder, query: &str) -> Vec<String> {
     let mut titles = folder
         .run(&format!("search site.db {query} -f json"))
         .exits(0)
@@ -25,10 +26,8 @@ fn after_a_kill_no_stored_page_is_lost_or_fetched_again() {
         Reply::html(format!("word {}", links(&[&format!("/{next}")])))
             .after(Duration::from_millis(20))
     });
-    let (folder, line) = (
-        Folder::with(&[]),
-        format!("crawl {} --db site.db --delay 0 -f json", server.url("/")),
-    );
+    let folder = Folder::with(&[]);
+    let line = format!("crawl {} --db site.db --delay 0 -f json", server.url("/"));
     let mut child = folder
         .command(&line)
         .stdout(Stdio::piped())
@@ -36,7 +35,8 @@ fn after_a_kill_no_stored_page_is_lost_or_fetched_again() {
         .unwrap();
     let mut printed = BufReader::new(child.stdout.take().unwrap()).lines();
     assert_eq!(printed.by_ref().take(10).count(), 10);
-    child.kill().and_then(|()| child.wait()).unwrap();
+    child.kill().unwrap();
+    child.wait().unwrap();
     folder.run(&line).exits(0).tells("resuming");
     let repeated: Vec<_> = server
         .seen()
@@ -49,7 +49,7 @@ fn after_a_kill_no_stored_page_is_lost_or_fetched_again() {
             .all(|seen| seen.path[1..].parse::<u32>().unwrap() >= 10),
         "{repeated:?}"
     );
-    assert_eq!(found(&folder, "word --limit 99").len(), 40);
+    assert_eq!(titles_found(&folder, "word --limit 99").len(), 40);
 }
 
 #[test]
@@ -62,10 +62,8 @@ fn a_pause_outlives_the_run_that_was_asked_for_it() {
                 Reply::ok("Sitemap: /map.xml")
             }
         });
-        let (folder, line) = (
-            Folder::with(&[]),
-            format!("crawl {} --db site.db --delay 0", server.url("/")),
-        );
+        let folder = Folder::with(&[]);
+        let line = format!("crawl {} --db site.db --delay 0", server.url("/"));
         folder.run(&line).exits(0).tells("parked");
         folder.run(&line).exits(0).tells("stays parked");
         assert_eq!(server.paths().len(), requests, "{path}");
@@ -75,10 +73,8 @@ fn a_pause_outlives_the_run_that_was_asked_for_it() {
 #[test]
 fn a_crawl_delay_holds_from_one_run_to_the_next() {
     let server = Server::files(&[("/robots.txt", "User-agent: *\nCrawl-delay: 1"), ("/", "")]);
-    let (folder, line) = (
-        Folder::with(&[]),
-        format!("crawl {} --db site.db", server.url("/")),
-    );
+    let folder = Folder::with(&[]);
+    let line = format!("crawl {} --db site.db", server.url("/"));
     folder.run(&line).exits(0);
     folder.run(&line).exits(0);
     assert!(
@@ -94,10 +90,8 @@ fn a_long_crawl_delay_ends_when_robots_txt_drops_it() {
         ("/robots.txt", 0) => Reply::ok("User-agent: *\nCrawl-delay: 86400"),
         _ => Reply::html(""),
     });
-    let (folder, line) = (
-        Folder::with(&[]),
-        format!("crawl {} --db site.db --delay 0", server.url("/")),
-    );
+    let folder = Folder::with(&[]);
+    let line = format!("crawl {} --db site.db --delay 0", server.url("/"));
     folder.run(&line).exits(0).tells("parked");
     folder.run(&line).exits(0).tells("1 fetched");
 }
@@ -113,7 +107,8 @@ fn the_log_of_a_deleted_database_is_not_replayed() {
         .spawn()
         .unwrap();
     BufReader::new(child.stdout.take().unwrap()).lines().next();
-    child.kill().and_then(|()| child.wait()).unwrap();
+    child.kill().unwrap();
+    child.wait().unwrap();
     std::fs::remove_file(folder.path("site.db")).unwrap();
     assert!(folder.path("site.db-wal").exists());
     let run = folder
@@ -126,15 +121,15 @@ fn the_log_of_a_deleted_database_is_not_replayed() {
 fn a_page_that_is_unchanged_after_a_fault_is_sound_again() {
     let server = Server::start(|seen| match (&*seen.path, seen.earlier) {
         ("/", 0) => Reply::html("<title>Home</title>").header("ETag", "\"1\""),
-        ("/", run) => Reply::status([500, 304][run - 1]),
+        ("/", 1) => Reply::status(500),
+        ("/", _) => Reply::status(304),
         _ => Reply::status(404),
     });
     let folder = Folder::with(&[]);
-    (0..3).for_each(|_| {
-        _ = folder
-            .run(&format!("crawl {} --db site.db --delay 0", server.url("/")))
-            .exits(0)
-    });
+    let line = format!("crawl {} --db site.db --delay 0", server.url("/"));
+    for _ in 0..3 {
+        folder.run(&line).exits(0);
+    }
     folder.run("audit site.db").exits(0).prints("1 indexable");
 }
 
@@ -145,13 +140,12 @@ fn an_outage_does_not_use_up_the_queue() {
         ("/robots.txt", 1..4) => Reply::status(500),
         ("/robots.txt", _) => Reply::status(404),
         ("/", _) => Reply::html(links(&pages.iter().map(String::as_str).collect::<Vec<_>>())),
+        // The first eight pages, /0 to /7, get no answer.
         (page, _) if page.len() == 2 && page < "/8" => Reply::reset(),
         _ => Reply::html(""),
     });
-    let (folder, line) = (
-        Folder::with(&[]),
-        format!("crawl {} --db site.db --delay 0", server.url("/")),
-    );
+    let folder = Folder::with(&[]);
+    let line = format!("crawl {} --db site.db --delay 0", server.url("/"));
     folder.run(&line).exits(0).tells("8 requests in a row");
     folder.run(&line).exits(0).tells("4 disallowed");
     folder
@@ -169,17 +163,13 @@ fn a_finished_crawl_is_revisited() {
             format!("<url><loc>{}{path}</loc>{fields}</url>", seen.origin)
         };
         match (&*seen.path, seen.earlier) {
-            ("/robots.txt", run) => Reply::ok(format!(
-                "Sitemap: /map.xml\nUser-agent: *\nDisallow: {}",
-                ["", "/closed"][run]
-            )),
+            ("/robots.txt", 0) => Reply::ok("Sitemap: /map.xml\nUser-agent: *\nDisallow: "),
+            ("/robots.txt", _) => Reply::ok("Sitemap: /map.xml\nUser-agent: *\nDisallow: /closed"),
             ("/map.xml", run) => {
+                let changing_lastmod = format!("<lastmod>{}</lastmod>", 2020 + run);
                 let entries = [
                     ("/old", "<lastmod>2020</lastmod>"),
-                    (
-                        "/new",
-                        ["<lastmod>2020</lastmod>", "<lastmod>2021</lastmod>"][run],
-                    ),
+                    ("/new", &changing_lastmod),
                     ("/yearly", "<changefreq>yearly</changefreq>"),
                 ];
                 Reply::ok(format!(
@@ -206,12 +196,10 @@ fn a_finished_crawl_is_revisited() {
             _ => page("").header("ETag", "\"1\""),
         }
     });
-    let (folder, line) = (
-        Folder::with(&[]),
-        format!("crawl {} --db site.db --delay 0 -f json", server.url("/")),
-    );
+    let folder = Folder::with(&[]);
+    let line = format!("crawl {} --db site.db --delay 0 -f json", server.url("/"));
     folder.run(&line).exits(0);
-    assert_eq!(found(&folder, "word").len(), 10);
+    assert_eq!(titles_found(&folder, "word").len(), 10);
     let expected = [
         "/ ok",
         "/closed robots-txt",
@@ -230,7 +218,7 @@ fn a_finished_crawl_is_revisited() {
         expected
     );
     assert_eq!(
-        found(&folder, "word"),
+        titles_found(&folder, "word"),
         ["/down", "/new", "/old", "/rare", "/tagged", "/yearly"]
     );
 }
@@ -299,9 +287,9 @@ fn search_honours_every_directive() {
         ),
     ];
     let folder = Folder::with(&[]);
-    pages
-        .iter()
-        .for_each(|(name, html)| folder.write(&format!("site/{name}.html"), html));
+    for (name, html) in pages {
+        folder.write(&format!("site/{name}.html"), html);
+    }
     folder
         .run("crawl site --base https://a.test --db site.db")
         .exits(0);
@@ -312,16 +300,11 @@ fn search_honours_every_directive() {
         hits.len() == 5 && hits[0].starts_with("plain lanterns Lanterns hang"),
         "{hits:?}"
     );
-    assert!(
-        ["mute ", "short Lanterns hang along…", "part Lanterns shine"]
-            .iter()
-            .all(|hit| hits.contains(&hit.to_string())),
-        "{hits:?}"
-    );
-    assert_eq!(
-        (found(&folder, "secret"), found(&folder, "灯り")),
-        (vec!["part".to_owned()], vec!["plain lanterns".to_owned()])
-    );
+    for expected in ["mute ", "short Lanterns hang along…", "part Lanterns shine"] {
+        assert!(hits.contains(&expected.to_owned()), "{hits:?}");
+    }
+    assert_eq!(titles_found(&folder, "secret"), ["part"]);
+    assert_eq!(titles_found(&folder, "灯り"), ["plain lanterns"]);
     for query in [
         "'\"'",
         "'NEAR(a b'",
@@ -330,21 +313,16 @@ fn search_honours_every_directive() {
         "\"'; DROP TABLE urls; --\"",
         "''",
     ] {
-        assert!(found(&folder, query).is_empty(), "{query}");
+        assert!(titles_found(&folder, query).is_empty(), "{query}");
     }
     folder
         .run("search site.db --cached https://a.test/plain")
         .exits(0)
         .prints(text);
-    ["kept", "mute", ""].iter().for_each(|name| {
-        assert!(
-            folder
-                .run(&format!("search site.db --cached https://a.test/{name}"))
-                .exits(2)
-                .out
-                .is_empty()
-        )
-    });
+    for name in ["kept", "mute", ""] {
+        let line = format!("search site.db --cached https://a.test/{name}");
+        assert!(folder.run(&line).exits(2).out.is_empty());
+    }
 }
 
 /// Every format version that was released has its SQL dump here, and must go on opening.
@@ -358,16 +336,11 @@ fn a_database_of_format_version_1_opens() {
         .unwrap()
         .execute_batch(&dump)
         .unwrap();
-    assert_eq!(found(&folder, "harbour"), ["Home"]);
+    assert_eq!(titles_found(&folder, "harbour"), ["Home"]);
     folder
         .run("crawl site --base https://a.test --db site.db")
         .exits(0)
         .tells("revisited");
-    assert_eq!(
-        (
-            found(&folder, "harbour").len(),
-            found(&folder, "lantern").len()
-        ),
-        (0, 1)
-    );
+    assert_eq!(titles_found(&folder, "harbour").len(), 0);
+    assert_eq!(titles_found(&folder, "lantern").len(), 1);
 }

@@ -1,3 +1,5 @@
+//! Listing and writing sitemaps.
+
 use doorsign_testkit::{Reply, Server, gzip};
 
 use crate::run::{Folder, run};
@@ -10,10 +12,12 @@ fn xml(root: &str, element: &str, origin: &str, paths: &[&str]) -> String {
     format!(r#"<{root} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{entries}</{root}>"#)
 }
 
+/// A sitemap that lists these paths as pages.
 pub fn set(origin: &str, paths: &[&str]) -> String {
     xml("urlset", "url", origin, paths)
 }
 
+/// A sitemap index that lists these paths as sitemaps.
 pub fn index(origin: &str, paths: &[&str]) -> String {
     xml("sitemapindex", "sitemap", origin, paths)
 }
