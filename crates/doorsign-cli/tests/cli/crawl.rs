@@ -159,12 +159,10 @@ fn a_redirect_cannot_pass_the_rules_or_the_guard() {
     let server = site(
         "Disallow: /private/",
         &["/go", "/in", &hidden.url("/link")],
-        move |seen| {
-            Reply::redirect(if seen.path == "/go" {
-                "/private/report"
-            } else {
-                &inside
-            })
+        move |seen| match &*seen.path {
+            // The delay lets the crawl refuse the hidden server before it reaches its limit of pages.
+            "/go" => Reply::redirect("/private/report").after(Duration::from_millis(300)),
+            _ => Reply::redirect(&inside),
         },
     );
     crawl(&server, "--all-origins --ignore-robots --max-pages 3").prints("private-address");
