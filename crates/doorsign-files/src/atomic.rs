@@ -6,72 +6,81 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use crate::naming;
+use crate::error::cannot_write;
 
-/// Takes the place of its path when committed. Dropped before that, it leaves nothing behind.
+const BUFFER_BYTES: usize = 64 << 10;
+
+/// A temporary file that replaces its path when it is committed. If it is dropped first, it leaves nothing behind.
 #[derive(Debug)]
 pub struct AtomicFile {
-    file: BufWriter<NamedTempFile>,
-    path: PathBuf,
+    temporary: BufWriter<NamedTempFile>,
+    destination: PathBuf,
 }
 
 impl AtomicFile {
-    /// An existing file keeps its mode, and a symbolic link keeps pointing at it.
+    /// Starts the file. An existing file keeps its mode, and a symbolic link keeps pointing at it.
     pub fn create(path: &Path) -> io::Result<Self> {
-        let create = || {
-            let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-            let mut builder = tempfile::Builder::new();
-            #[cfg(unix)]
-            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-            let old = fs::metadata(&path).ok();
-            if old.as_ref().is_some_and(|old| !old.is_file()) {
-                return Err(io::Error::other("it is not an ordinary file"));
-            }
-            let file = builder
-                .prefix(".doorsign-")
-                .tempfile_in(path.parent().unwrap_or(&path))?;
-            old.map_or(Ok(()), |old| {
-                file.as_file().set_permissions(old.permissions())
-            })?;
-            Ok(Self {
-                file: BufWriter::with_capacity(1 << 16, file),
-                path,
-            })
-        };
-        create().map_err(naming(path, "write"))
+        Self::create_temporary(path).map_err(|error| cannot_write(path, error))
+    }
+
+    fn create_temporary(path: &Path) -> io::Result<Self> {
+        // Only a file that exists has a canonical path.
+        let destination = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let existing = fs::metadata(&destination).ok();
+        if existing.as_ref().is_some_and(|file| !file.is_file()) {
+            return Err(io::Error::other("it is not an ordinary file"));
+        }
+
+        let mut builder = tempfile::Builder::new();
+        builder.prefix(".doorsign-");
+        // A temporary file is private by default, but this one should get the mode that the umask gives any new file.
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+        // A rename is atomic only within one file system, so the temporary file lies beside its destination.
+        let folder = destination.parent().unwrap_or(&destination);
+        let temporary = builder.tempfile_in(folder)?;
+        if let Some(existing) = existing {
+            temporary
+                .as_file()
+                .set_permissions(existing.permissions())?;
+        }
+        Ok(Self {
+            temporary: BufWriter::with_capacity(BUFFER_BYTES, temporary),
+            destination,
+        })
     }
 
     /// Makes sure that the bytes are on disk, so that [`commit`](Self::commit) has only to rename.
     pub fn sync(&mut self) -> io::Result<()> {
         self.flush()?;
-        self.file
-            .get_ref()
-            .as_file()
-            .sync_all()
-            .map_err(naming(&self.path, "write"))
+        let file = self.temporary.get_ref().as_file();
+        file.sync_all()
+            .map_err(|error| cannot_write(&self.destination, error))
     }
 
     /// Puts the file in its place.
     pub fn commit(mut self) -> io::Result<()> {
         self.sync()?;
-        let persisted = self.file.into_parts().0.persist(&self.path);
-        persisted
-            .map(drop)
-            .map_err(|failure| naming(&self.path, "write")(failure.error))
+        let (temporary, _empty_buffer) = self.temporary.into_parts();
+        temporary
+            .persist(&self.destination)
+            .map_err(|failure| cannot_write(&self.destination, failure.error))?;
+        tracing::debug!(path = ?self.destination, "wrote a file");
+        Ok(())
     }
 }
 
 impl Write for AtomicFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.file
+        self.temporary
             .write(bytes)
-            .map_err(|error| naming(&self.path, "write")(error))
+            .map_err(|error| cannot_write(&self.destination, error))
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.file
+        self.temporary
             .flush()
-            .map_err(|error| naming(&self.path, "write")(error))
+            .map_err(|error| cannot_write(&self.destination, error))
     }
 }
 

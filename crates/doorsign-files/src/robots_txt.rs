@@ -1,13 +1,17 @@
 //! Reads a robots.txt that a user names, and refuses a file that is plainly something else.
 //!
-//! Any bytes parse as a robots.txt with no rules, so a wrong file would allow everything without a word.
+//! Any bytes parse as a robots.txt with no rules, so a wrong file would silently allow everything.
 
 use std::io;
 use std::path::Path;
 
 use infer::MatcherType;
 
-use crate::{naming, read_limited};
+use crate::error::unusable;
+use crate::read_limited;
+
+/// Only this many bytes at the start are examined for SVG and for binary data.
+const SAMPLE_BYTES: usize = 8192;
 
 /// Why a file cannot be a robots.txt.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -24,12 +28,10 @@ pub enum NotRobotsTxt {
     Binary,
 }
 
-/// The first `limit` bytes of a robots.txt, and one more if there is one.
+/// Reads a file as [`read_limited`] does, and then applies [`check_robots_txt`].
 pub fn read_robots_txt(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
     let body = read_limited(path, limit)?;
-    check_robots_txt(&body)
-        .map_err(io::Error::other)
-        .map_err(naming(path, "read"))?;
+    check_robots_txt(&body).map_err(|error| unusable(path, error))?;
     Ok(body)
 }
 
@@ -42,36 +44,45 @@ pub fn check_robots_txt(body: &[u8]) -> Result<(), NotRobotsTxt> {
     if body.starts_with(b"WARC/1") {
         return Err(NotRobotsTxt::Warc);
     }
-    if let Some(format) =
-        infer::get(body).filter(|format| format.matcher_type() != MatcherType::Text)
+    if let Some(format) = infer::get(body)
+        && format.matcher_type() != MatcherType::Text
     {
         return Err(NotRobotsTxt::OtherFormat(format.extension()));
     }
-    let start = &body[..body.len().min(8192)];
-    if is_svg(start) {
+    let sample = &body[..body.len().min(SAMPLE_BYTES)];
+    if is_svg(sample) {
         return Err(NotRobotsTxt::OtherFormat("svg"));
     }
-    if is_binary(start) {
+    if is_binary(sample) {
         return Err(NotRobotsTxt::Binary);
     }
     Ok(())
 }
 
-/// An HTML page can hold an `svg` element too, but not as its first.
-fn is_svg(start: &[u8]) -> bool {
-    let mut tags = start.trim_ascii_start().split(|&byte| byte == b'<');
-    let starts_with_tag = tags.next().is_some_and(<[u8]>::is_empty);
-    let first_element = tags.find(|tag| tag.first().is_some_and(u8::is_ascii_alphabetic));
-    starts_with_tag && first_element.is_some_and(|tag| tag.starts_with(b"svg"))
+/// Whether the first element is `svg`. An HTML page can hold such an element too, but not as its first.
+fn is_svg(sample: &[u8]) -> bool {
+    let Some(markup) = sample.trim_ascii_start().strip_prefix(b"<") else {
+        return false;
+    };
+    // Declarations and comments start with `?` or `!`, and elements with a letter.
+    let first_element = markup
+        .split(|&byte| byte == b'<')
+        .find(|tag| tag.first().is_some_and(u8::is_ascii_alphabetic));
+    first_element.is_some_and(|tag| tag.starts_with(b"svg"))
 }
 
-/// Real files have a stray control character, or zeros after their text. One byte in nine of random data is a control.
-fn is_binary(start: &[u8]) -> bool {
-    let text_length = start
+/// Whether more than one byte in twenty is a control character. In random data, one in nine is.
+///
+/// Real files can have a few stray controls, or zeros after their text, so neither counts as binary.
+fn is_binary(sample: &[u8]) -> bool {
+    let text = match sample.iter().rposition(|&byte| byte != 0) {
+        Some(last) => &sample[..=last],
+        // Nothing but zeros is no text at all.
+        None => sample,
+    };
+    let controls = text
         .iter()
-        .rposition(|&byte| byte != 0)
-        .map_or(start.len(), |last| last + 1);
-    let is_control = |byte: &&u8| byte.is_ascii_control() && !byte.is_ascii_whitespace();
-    let controls = start[..text_length].iter().filter(is_control).count();
-    controls >= 4 && controls > text_length / 20
+        .filter(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace())
+        .count();
+    controls >= 4 && controls > text.len() / 20
 }

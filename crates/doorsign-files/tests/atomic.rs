@@ -10,7 +10,8 @@ use doorsign_files::{AtomicFile, write_atomically};
 #[test]
 fn a_replaced_file_keeps_its_mode_and_its_links() {
     let folder = tempfile::tempdir().unwrap();
-    let (file, link) = (folder.path().join("file"), folder.path().join("link"));
+    let file = folder.path().join("file");
+    let link = folder.path().join("link");
     fs::write(&file, "old").unwrap();
     fs::set_permissions(&file, fs::Permissions::from_mode(0o640)).unwrap();
     symlink(&file, &link).unwrap();
@@ -26,5 +27,6 @@ fn a_replaced_file_keeps_its_mode_and_its_links() {
         fs::metadata(&file).unwrap().permissions().mode() & 0o777,
         0o640
     );
-    assert!(link.is_symlink() && fs::read_dir(&folder).unwrap().count() == 2);
+    assert!(link.is_symlink());
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
 }

@@ -1,22 +1,41 @@
 //! Lists and tables, as people and spreadsheets save them.
 
-use doorsign_files::table::{Quoting, Table};
+use std::io;
+
+use doorsign_files::FileError;
+use doorsign_files::table::{Quoting, RowError, Table, TableError, push_cell, push_text_cell};
+use tempfile::NamedTempFile;
+
+fn file_with(bytes: impl AsRef<[u8]>) -> NamedTempFile {
+    let file = NamedTempFile::new().unwrap();
+    std::fs::write(&file, bytes).unwrap();
+    file
+}
+
+/// Each row's URL, or "bad line N" for a malformed row. The error is the message for a table that is refused.
+fn urls_in(table: io::Result<Table>) -> Result<Vec<String>, String> {
+    let mut table = table.map_err(|error| error.to_string())?;
+    let mut urls = Vec::new();
+    let visited: io::Result<()> = table.for_each_row(|row| {
+        match row.key() {
+            Ok(url) => urls.push(url.into_owned()),
+            Err(_) => urls.push(format!("bad line {}", row.line)),
+        }
+        Ok(())
+    });
+    visited.map_err(|error| error.to_string())?;
+    Ok(urls)
+}
 
 fn read(bytes: impl AsRef<[u8]>, column: Option<&str>) -> Result<Vec<String>, String> {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, bytes).unwrap();
-    let mut found = Vec::new();
-    let visit = |row: doorsign_files::table::Row| {
-        found.push(
-            row.key()
-                .map_or_else(|_| format!("bad line {}", row.line), String::from),
-        );
-        Ok(())
-    };
-    Table::of_urls(file.path(), column)
-        .and_then(|mut table| table.for_each_row(visit))
-        .map_err(|error| error.to_string())?;
-    Ok(found)
+    let file = file_with(bytes);
+    urls_in(Table::of_urls(file.path(), column))
+}
+
+fn read_with_quoting(text: &str, quoting: Quoting) -> Result<Vec<String>, String> {
+    let file = file_with(text);
+    let table = Table::of_urls(file.path(), None).unwrap();
+    urls_in(Ok(table.with_quoting(quoting)))
 }
 
 #[test]
@@ -133,21 +152,6 @@ fn rows_survive_the_edges_of_blocks() {
     assert_eq!(found[40_000..], ["bad line 80002"]);
 }
 
-fn keys(text: &str, quoting: Quoting) -> Result<Vec<String>, String> {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, text).unwrap();
-    let mut keys = Vec::new();
-    let mut table = Table::of_urls(file.path(), None)
-        .unwrap()
-        .with_quoting(quoting);
-    let visited: std::io::Result<()> = table.for_each_row(|row| {
-        keys.push(row.key().unwrap().into_owned());
-        Ok(())
-    });
-    visited.map_err(|error| error.to_string())?;
-    Ok(keys)
-}
-
 #[test]
 fn stray_quotes_in_a_tab_separated_file_join_no_rows() {
     for text in [
@@ -157,12 +161,12 @@ fn stray_quotes_in_a_tab_separated_file_join_no_rows() {
         "n\tcaption\turl\tsize\n1\t\"Open all\t/1\t4\n2\t\"A\" door\t/2\t5\n3\tA gap of 2\"\t/3\t6\n",
     ] {
         assert_eq!(
-            keys(text, Quoting::Detect).unwrap(),
+            read_with_quoting(text, Quoting::Detect).unwrap(),
             ["/1", "/2", "/3"],
             "{text:?}"
         );
         assert_eq!(
-            keys(text, Quoting::None).unwrap(),
+            read_with_quoting(text, Quoting::None).unwrap(),
             ["/1", "/2", "/3"],
             "{text:?}"
         );
@@ -173,7 +177,9 @@ fn stray_quotes_in_a_tab_separated_file_join_no_rows() {
 fn stray_quotes_that_lie_blocks_apart_join_no_rows() {
     let between = "/door\tA door\n".repeat(100_000);
     let text = format!("url\tcaption\n/1\t\"Open all\n{between}/3\tA gap of 2\"\n");
-    assert_eq!(keys(&text, Quoting::Detect).unwrap().len(), 100_002);
+    let urls = read_with_quoting(&text, Quoting::Detect).unwrap();
+    assert_eq!(urls.len(), 100_002);
+    assert!(urls.iter().all(|url| url.starts_with('/')));
 }
 
 #[test]
@@ -182,13 +188,16 @@ fn a_quoted_cell_that_may_hide_rows_is_refused_until_the_quoting_is_named() {
         "url,caption\n/1,\"Open all\n/2,A door\n/3,A gap of 2\"\n",
         "url\tcaption\n/1\t\"Open all\n/2\n/3\tA gap of 2\"\n",
     ] {
-        let refusal = keys(text, Quoting::Detect).unwrap_err();
+        let refusal = read_with_quoting(text, Quoting::Detect).unwrap_err();
         assert!(
             refusal.contains("line 2") && refusal.contains("--quoting none"),
             "{refusal}"
         );
-        assert_eq!(keys(text, Quoting::None).unwrap(), ["/1", "/2", "/3"]);
-        assert_eq!(keys(text, Quoting::Csv).unwrap(), ["/1"]);
+        assert_eq!(
+            read_with_quoting(text, Quoting::None).unwrap(),
+            ["/1", "/2", "/3"]
+        );
+        assert_eq!(read_with_quoting(text, Quoting::Csv).unwrap(), ["/1"]);
     }
 }
 
@@ -200,7 +209,7 @@ fn quoted_text_of_several_lines_stays_one_cell() {
         "url,text\n/1,\"Doors\nSources:\nhttps://a.test/, read in May\nThe end\"\n/2,x\n",
     ] {
         assert_eq!(
-            keys(text, Quoting::Detect).unwrap(),
+            read_with_quoting(text, Quoting::Detect).unwrap(),
             ["/1", "/2"],
             "{text:?}"
         );
@@ -214,9 +223,61 @@ fn paths_in_a_quoted_cell_are_not_rows_of_a_table_of_urls() {
         "url,code\nhttps://a.test/,\"int a;\n// a, b\"\n",
     ] {
         assert_eq!(
-            keys(text, Quoting::Detect).unwrap(),
+            read_with_quoting(text, Quoting::Detect).unwrap(),
             ["https://a.test/"],
             "{text:?}"
         );
     }
+}
+
+#[test]
+fn a_refused_table_keeps_its_typed_cause() {
+    let file = file_with("url,URL\n/a,/b\n");
+    let error = Table::of_urls(file.path(), None).err().unwrap();
+    let cause = error.downcast::<FileError>().unwrap().cause;
+    assert_eq!(
+        cause.downcast::<TableError>().unwrap(),
+        TableError::DuplicateColumn("url".to_owned())
+    );
+}
+
+#[test]
+fn a_bad_row_says_what_is_wrong_with_it() {
+    let file = file_with(b"url,n\n/a,b,1\n/caf\xE9,2\n/d,\"open\n");
+    let mut table = Table::of_urls(file.path(), None).unwrap();
+    let mut errors = Vec::new();
+    let visited: io::Result<()> = table.for_each_row(|row| {
+        errors.push(row.key().unwrap_err());
+        Ok(())
+    });
+    visited.unwrap();
+    assert!(matches!(
+        errors[..],
+        [
+            RowError::TooManyCells { columns: 2 },
+            RowError::NotUtf8(_),
+            RowError::UnclosedQuote
+        ]
+    ));
+}
+
+#[test]
+fn the_blocks_end_after_an_error() {
+    let file = file_with("url,caption\n/0,fine\n/1,\"Open all\n/2,A door\n/3,A gap of 2\"\n");
+    let table = Table::of_urls(file.path(), None).unwrap();
+    let blocks: Vec<_> = table.into_blocks().take(9).collect();
+    assert_eq!(blocks.len(), 2);
+    assert_eq!(blocks[0].as_ref().unwrap().bytes(), b"/0,fine\n");
+    assert!(blocks[1].is_err());
+}
+
+#[test]
+fn written_cells_are_quoted_and_are_never_formulas() {
+    let mut row = Vec::new();
+    push_cell(&mut row, b"plain", b',');
+    row.push(b',');
+    push_cell(&mut row, b"2\" nail; bent", b',');
+    row.push(b',');
+    push_text_cell(&mut row, b"=1+1", b',');
+    assert_eq!(row, b"plain,\"2\"\" nail; bent\",'=1+1");
 }
