@@ -1,14 +1,14 @@
 //! `doorsign filter`.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::Ordering::Relaxed;
 
-use anyhow::{Result, bail, ensure};
-use doorsign::Reason;
+use anyhow::{Result, bail};
 use doorsign::usage::Use;
-use doorsign_bulk::{Archive, Filter, Judge, Question, Tally, Timestamp, warc};
-use doorsign_files::table::Form;
+use doorsign_bulk::{
+    Archive, Filter, FilterError, FilterSummary, Judge, Question, Timestamp, warc,
+};
+use doorsign_files::table::Table;
 
 use crate::Outcome;
 use crate::options::{AgentOptions, TableOptions};
@@ -46,146 +46,128 @@ pub struct Arguments {
     out: Option<PathBuf>,
 }
 
-pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let out = arguments
-        .out
-        .as_deref()
-        .filter(|path| *path != Path::new("-"));
-    // `--robots` takes all the words that follow it.
-    let (urls, warcs) = match (&arguments.urls, arguments.robots.split_last()) {
-        (Some(urls), _) => (urls, &arguments.robots[..]),
-        (None, Some((last, others @ [_, ..]))) if !last.to_string_lossy().contains(".warc") => {
-            (last, others)
-        }
-        (None, _) => bail!("give the list or table of URLs too"),
-    };
-    output::refuse_overwriting(out, warcs.iter().chain([urls]))?;
-    let name = out.map_or(Default::default(), Path::to_string_lossy);
-    let is_called = |extension: &str| {
-        name.trim_end_matches(".gz")
-            .trim_end_matches(".zst")
-            .ends_with(&format!(".{extension}"))
-    };
-    ensure!(
-        !is_called("parquet")
-            && urls
-                .extension()
-                .is_none_or(|extension| extension != "parquet"),
-        "for Parquet, use doorsign.arrow in Python"
-    );
+/// The files that the command reads.
+struct Inputs<'a> {
+    urls: &'a PathBuf,
+    warcs: &'a [PathBuf],
+}
 
-    let table = arguments.table.open(urls)?;
-    let layout = table.layout();
-    ensure!(
-        !layout.may_be_table,
-        "every row of {} has as many commas or semicolons, which may divide columns or belong to the URLs; \
-        add a header line such as \"url,caption\", or \"url\" alone",
-        table.name()
-    );
-    let other_form = if layout.form == Form::Json {
-        "csv"
-    } else {
-        "jsonl"
-    };
-    ensure!(
-        !is_called(other_form),
-        "rows keep their form, so --out cannot be a .{other_form} file"
-    );
-    if arguments.table.column.is_none()
-        && layout.columns.len() > 1
-        && !layout.columns[layout.key].is_empty()
-        && layout.column(&["url"]).is_none()
-    {
-        let name = &layout.columns[layout.key];
-        output::note(format_args!(
-            "judging column {} {name:?}; --column chooses another",
-            layout.key + 1
-        ));
-    }
-    let judge = load(arguments, warcs)?;
-    let filter = Filter {
-        judge: &judge,
-        keep_unknown: arguments.keep_unknown,
-        annotate: arguments.annotate,
-    };
-    let progress = out.map(|_| Progress::counting("{human_pos} rows", 0));
-    let (name, mut malformed) = (table.name().to_owned(), Notes::default());
-    let write = |out: &mut dyn Write| {
-        let tally = filter.run(
-            table,
-            out,
-            |rows| {
-                progress
-                    .iter()
-                    .for_each(|(_, done)| done.store(rows, Relaxed))
-            },
-            |line, cause| {
-                malformed.tell(
-                    output::warning,
-                    format_args!("{name}, line {line}: {cause}"),
-                )
-            },
-        )?;
-        if tally.keys().eq([&Reason::InvalidUrl]) {
-            return Err(io::Error::other(
-                "no row holds an http or https URL; name their column with --column",
-            ));
+impl Arguments {
+    /// `--robots` takes all the words that follow it, so the table of URLs may have ended up as its last value.
+    fn inputs(&self) -> Result<Inputs<'_>> {
+        if let Some(urls) = &self.urls {
+            let warcs = &self.robots;
+            return Ok(Inputs { urls, warcs });
         }
-        out.flush().map(|()| tally)
+        if let Some((urls, warcs)) = self.robots.split_last()
+            && !warcs.is_empty()
+            && !urls.to_string_lossy().contains(".warc")
+        {
+            return Ok(Inputs { urls, warcs });
+        }
+        bail!("there are no URLs to filter; give a list or table of them too")
+    }
+
+    /// `None` means standard output.
+    fn output_file(&self) -> Option<&Path> {
+        self.out.as_deref().filter(|path| *path != Path::new("-"))
+    }
+}
+
+pub fn run(arguments: &Arguments) -> Result<Outcome> {
+    let inputs = arguments.inputs()?;
+    let output_file = arguments.output_file();
+    output::refuse_overwriting(output_file, inputs.warcs.iter().chain([inputs.urls]))?;
+    let table = open_table(arguments, inputs.urls)?;
+    let judge = load_judge(arguments, inputs.warcs)?;
+
+    let progress = doorsign::Progress::default();
+    let filter = Filter::new(&judge)
+        .with_unknown_kept(arguments.keep_unknown)
+        .with_annotation(arguments.annotate)
+        .with_progress(progress.clone());
+    let summary = match output_file {
+        Some(path) => {
+            let _bar = Progress::watching("{human_pos} rows", progress);
+            doorsign_files::write_as_named(path, |out| write_rows(&filter, table, out))?
+        }
+        // A progress bar would get between the rows on a terminal.
+        None => write_rows(&filter, table, &mut output::stdout())?,
     };
-    let tally = match out {
-        Some(path) => doorsign_files::write_as_named(path, write)?,
-        None => write(&mut output::stdout())?,
-    };
-    drop(progress);
-    summarise(&filter, &tally);
+    print_summary(&summary);
     Ok(Outcome::Fine)
 }
 
-fn load(arguments: &Arguments, warcs: &[PathBuf]) -> Result<Judge> {
-    let agents = arguments
-        .agents
-        .or_named(["*"])?
-        .into_iter()
-        .map(|named| named.agent)
-        .collect();
-    let mut question = Question::new(agents, arguments.uses.clone());
-    let (mut records, mut damage) = (Vec::new(), Notes::default());
-    for path in warcs {
-        let keep =
-            |record: warc::Record<&[u8]>| records.push(record.map(|body| question.parse(body)));
-        warc::read(path, arguments.as_of, keep, |message| {
-            damage.tell(output::warning, message)
-        })?;
+/// Opens the table, and makes every check that can come before the slow loading of the captures.
+fn open_table(arguments: &Arguments, path: &Path) -> Result<Table> {
+    Filter::check_not_parquet(path)?;
+    let table = arguments.table.open(path)?;
+    Filter::check_table(&table)?;
+    if let Some(output_file) = arguments.output_file() {
+        Filter::check_not_parquet(output_file)?;
+        Filter::check_output_name(output_file, &table)?;
     }
-    if damage.count > 0 {
-        output::warning(format_args!("skipped {}", count(damage.count, "record")));
+    if arguments.table.column.is_none()
+        && let Some(name) = table.layout().guessed_key_name()
+    {
+        let number = table.layout().key + 1;
+        output::note(format_args!(
+            "judging column {number} {name:?}; --column chooses another"
+        ));
+    }
+    Ok(table)
+}
+
+fn load_judge(arguments: &Arguments, warcs: &[PathBuf]) -> Result<Judge> {
+    let named_agents = arguments.agents.or_named(["*"])?;
+    let agents = named_agents.into_iter().map(|named| named.agent).collect();
+    let mut question = Question::new(agents, arguments.uses.clone());
+    let mut records = Vec::new();
+    let mut skipped = Notes::default();
+    for path in warcs {
+        warc::read(
+            path,
+            arguments.as_of,
+            |record: warc::Record<&[u8]>| records.push(record.map(|body| question.parse(body))),
+            |problem| skipped.tell(output::warning, problem),
+        )?;
+    }
+    if skipped.count > 0 {
+        output::warning(format_args!("skipped {}", count(skipped.count, "record")));
     }
     Ok(Judge::new(question, Archive::new(records).captures()))
 }
 
-fn summarise(filter: &Filter, tally: &Tally) {
-    let kept: u64 = tally
-        .iter()
-        .filter(|(reason, _)| filter.keeps(**reason))
-        .map(|(_, rows)| rows)
-        .sum();
-    let (rows, origins) = (
-        count(tally.values().sum::<u64>(), "row"),
-        count(filter.judge.origins(), "origin"),
-    );
+fn write_rows(filter: &Filter, table: Table, out: &mut dyn Write) -> Result<FilterSummary> {
+    let name = table.name().to_owned();
+    let mut warnings = Notes::default();
+    let outcome = filter.run(table, out, |row| {
+        warnings.tell(
+            output::warning,
+            format_args!("{name}, line {}: {}", row.line, row.error),
+        );
+    });
+    match outcome {
+        Ok(summary) => Ok(summary),
+        // A closed pipe gets its own exit status only if it arrives as a bare I/O error.
+        Err(FilterError::Io(error)) => Err(error.into()),
+        Err(error) => Err(error.into()),
+    }
+}
+
+fn print_summary(summary: &FilterSummary) {
     output::note(format_args!(
-        "{kept} of {rows} allowed, by the captures of {origins}"
+        "{} of {} allowed, by the captures of {}",
+        summary.kept,
+        count(summary.rows, "row"),
+        count(summary.origins, "origin")
     ));
-    for (&reason, rows) in tally {
-        let verdict = if filter.keeps(reason) {
-            "allowed"
-        } else {
-            "denied"
-        };
+    for group in &summary.reasons {
+        let verdict = if group.kept { "allowed" } else { "denied" };
+        let code = group.reason.name();
         output::note(format_args!(
-            "{rows:>10} {verdict:<7}  {}: {reason}",
-            reason.name()
+            "{:>10} {verdict:<7}  {code}: {}",
+            group.rows, group.reason
         ));
     }
 }

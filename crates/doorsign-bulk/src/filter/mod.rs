@@ -1,140 +1,161 @@
 //! Streams a table through a judge on all cores, keeping the order of its rows.
 
 mod annotation;
+mod annotator;
+mod checks;
+mod summary;
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
-use std::sync::mpsc::sync_channel;
-use std::thread;
 
-use doorsign::Reason;
-use doorsign_files::table::{Block, Layout, Table};
+use doorsign::{Progress, Reason};
+use doorsign_files::parallel;
+use doorsign_files::table::{Block, Layout, RowError, Table};
 
 use crate::{Decision, Judge};
-use annotation::Annotation;
+pub use annotation::Annotation;
+use annotator::Annotator;
+pub use checks::FilterError;
+pub use summary::{FilterSummary, ReasonCount};
 
-/// How many rows had each reason.
-pub type Tally = BTreeMap<Reason, u64>;
-
-/// Which rows are written, and how.
-#[derive(Clone, Copy, Debug)]
+/// Copies the rows of a table whose URLs a [`Judge`] allows.
+#[derive(Clone, Debug)]
 pub struct Filter<'a> {
-    /// Decides each row's URL.
-    pub judge: &'a Judge,
-    /// Keep rows whose URL is invalid or whose origin has no capture.
-    pub keep_unknown: bool,
-    /// Write every row, with the decision added.
-    pub annotate: bool,
+    judge: &'a Judge,
+    keeps_unknown: bool,
+    annotates: bool,
+    progress: Progress,
 }
 
-struct Judged {
-    bytes: Vec<u8>,
-    tally: Tally,
-    faults: Vec<(u64, String)>,
+/// A row whose URL cannot be read. It counts as an invalid URL.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct MalformedRow {
+    /// The number of its first line, counted from 1.
+    pub line: u64,
+    /// What is wrong with it.
+    pub error: RowError,
 }
 
-impl Filter<'_> {
+/// What one thread makes of one block.
+struct FilteredBlock {
+    output: Vec<u8>,
+    rows_by_reason: BTreeMap<Reason, u64>,
+    malformed_rows: Vec<MalformedRow>,
+}
+
+impl<'a> Filter<'a> {
+    /// A filter that writes the allowed rows unchanged and drops all others.
+    pub fn new(judge: &'a Judge) -> Self {
+        Self {
+            judge,
+            keeps_unknown: false,
+            annotates: false,
+            progress: Progress::default(),
+        }
+    }
+
+    /// Whether to keep the rows whose URL is invalid or whose origin has no capture.
+    #[must_use]
+    pub fn with_unknown_kept(mut self, keeps_unknown: bool) -> Self {
+        self.keeps_unknown = keeps_unknown;
+        self
+    }
+
+    /// Whether to write every row, with its [`Annotation`] added, instead of dropping any.
+    #[must_use]
+    pub fn with_annotation(mut self, annotates: bool) -> Self {
+        self.annotates = annotates;
+        self
+    }
+
+    /// Counts the rows that have been judged.
+    #[must_use]
+    pub fn with_progress(mut self, progress: Progress) -> Self {
+        self.progress = progress;
+        self
+    }
+
     /// Whether a row with this reason passes.
     pub fn keeps(&self, reason: Reason) -> bool {
-        reason.allows()
-            || self.keep_unknown && matches!(reason, Reason::NoCapture | Reason::InvalidUrl)
+        let is_unknown = matches!(reason, Reason::NoCapture | Reason::InvalidUrl);
+        reason.allows() || (is_unknown && self.keeps_unknown)
     }
 
-    /// Writes the header and the rows. `progress` gets the number of rows judged so far, and `malformed` the line
-    /// and the fault of each row that cannot be read, which counts as an invalid URL.
+    /// Writes the table's header and rows to `out`, and reports each malformed row on the way.
     pub fn run(
         &self,
-        mut table: Table,
+        table: Table,
         out: &mut dyn Write,
-        progress: impl Fn(u64),
-        mut malformed: impl FnMut(u64, String),
-    ) -> io::Result<Tally> {
-        let layout = &table.layout().clone();
-        let annotation = &self.annotate.then(|| Annotation::new(layout));
-        out.write_all(
-            &annotation
-                .as_ref()
-                .map_or_else(|| layout.preamble.clone(), Annotation::header),
-        )?;
-        thread::scope(|scope| {
-            // Blocks are dealt out and collected in the same rotation.
-            let worker = |_| {
-                let ((to_worker, blocks), (results, from_worker)) =
-                    (sync_channel::<Block>(4), sync_channel(4));
-                let judged = move |block| self.block(&block, layout, annotation.as_ref());
-                scope.spawn(move || {
-                    blocks
-                        .iter()
-                        .try_for_each(|block| results.send(judged(block)).ok())
-                });
-                (to_worker, from_worker)
-            };
-            let cores = thread::available_parallelism().map_or(1, usize::from);
-            let (senders, receivers): (Vec<_>, Vec<_>) = (0..cores).map(worker).unzip();
-            let reader = scope.spawn(move || {
-                for sender in senders.iter().cycle() {
-                    if table
-                        .next_block()?
-                        .is_none_or(|block| sender.send(block).is_err())
-                    {
-                        break;
-                    }
+        mut report_malformed: impl FnMut(MalformedRow),
+    ) -> Result<FilterSummary, FilterError> {
+        Self::check_table(&table)?;
+        let layout = table.layout().clone();
+        let annotator = self.annotates.then(|| Annotator::new(&layout));
+        match &annotator {
+            Some(annotator) => out.write_all(&annotator.header())?,
+            None => out.write_all(&layout.preamble)?,
+        }
+
+        let mut rows_by_reason = BTreeMap::new();
+        parallel::map_in_order(
+            table.into_blocks(),
+            |block| Ok(self.filter_block(&block?, &layout, annotator.as_ref())),
+            |filtered: io::Result<FilteredBlock>| -> io::Result<()> {
+                let filtered = filtered?;
+                out.write_all(&filtered.output)?;
+                for row in filtered.malformed_rows {
+                    report_malformed(row);
                 }
-                io::Result::Ok(())
-            });
-            let mut total = Tally::new();
-            for Judged {
-                bytes,
-                tally,
-                faults,
-            } in receivers
-                .iter()
-                .cycle()
-                .map_while(|receiver| receiver.recv().ok())
-            {
-                out.write_all(&bytes)?;
-                faults
-                    .into_iter()
-                    .for_each(|(line, cause)| malformed(line, cause));
-                tally
-                    .into_iter()
-                    .for_each(|(reason, rows)| *total.entry(reason).or_default() += rows);
-                progress(total.values().sum());
-            }
-            drop(receivers);
-            reader
-                .join()
-                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-                .map(|()| total)
-        })
+                for (reason, rows) in filtered.rows_by_reason {
+                    *rows_by_reason.entry(reason).or_default() += rows;
+                    self.progress.advance(rows);
+                }
+                Ok(())
+            },
+        )?;
+
+        let summary = FilterSummary::new(self, rows_by_reason);
+        tracing::debug!(rows = summary.rows, kept = summary.kept, "filtered a table");
+        if summary.has_only_invalid_urls() {
+            return Err(FilterError::NoUrls);
+        }
+        out.flush()?;
+        Ok(summary)
     }
 
-    fn block(&self, block: &Block, layout: &Layout, annotation: Option<&Annotation>) -> Judged {
-        let (mut bytes, mut tally, mut faults) = (
-            Vec::with_capacity(block.bytes().len()),
-            Tally::new(),
-            Vec::new(),
-        );
+    fn filter_block(
+        &self,
+        block: &Block,
+        layout: &Layout,
+        annotator: Option<&Annotator>,
+    ) -> FilteredBlock {
+        let mut output = Vec::with_capacity(block.bytes().len());
+        let mut rows_by_reason = BTreeMap::new();
+        let mut malformed_rows = Vec::new();
         for row in block.rows(layout) {
-            let decision = row
-                .key()
-                .map_err(|cause| faults.push((row.line, cause)))
-                .map_or(Decision::without_capture(Reason::InvalidUrl), |url| {
-                    self.judge.decide(&url)
-                });
-            *tally.entry(decision.reason).or_default() += 1;
-            match annotation {
-                Some(annotation) => {
-                    annotation.push(&mut bytes, row, self.keeps(decision.reason), &decision)
+            let decision = match row.key() {
+                Ok(url) => self.judge.decide(&url),
+                Err(error) => {
+                    malformed_rows.push(MalformedRow {
+                        line: row.line,
+                        error,
+                    });
+                    Decision::without_capture(Reason::InvalidUrl)
                 }
-                None if self.keeps(decision.reason) => bytes.extend_from_slice(row.raw),
-                None => {}
+            };
+            *rows_by_reason.entry(decision.reason).or_default() += 1;
+            let is_kept = self.keeps(decision.reason);
+            if let Some(annotator) = annotator {
+                annotator.push_row(&mut output, row, &Annotation::new(&decision, is_kept));
+            } else if is_kept {
+                output.extend_from_slice(row.raw);
             }
         }
-        Judged {
-            bytes,
-            tally,
-            faults,
+        FilteredBlock {
+            output,
+            rows_by_reason,
+            malformed_rows,
         }
     }
 }

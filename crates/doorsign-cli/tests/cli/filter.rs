@@ -1,3 +1,5 @@
+//! `filter`, with WARC files that are written by hand.
+
 use doorsign_testkit::gzip;
 
 use crate::run::Folder;
@@ -16,10 +18,12 @@ fn record(url: &str, day: u8, answer: impl AsRef<[u8]>) -> Vec<u8> {
     [head.as_bytes(), &block, b"\r\n\r\n"].concat()
 }
 
+/// The record of `https://NAME.test/robots.txt` on a day of March 2026.
 fn site(name: &str, day: u8, answer: impl AsRef<[u8]>) -> Vec<u8> {
     record(&format!("https://{name}.test/robots.txt"), day, answer)
 }
 
+/// A folder with the two files that [`FILTER`] reads.
 fn folder(records: &[Vec<u8>], urls: &str) -> Folder {
     let folder = Folder::with(&[("urls", urls)]);
     folder.write("a.warc", records.concat());
@@ -39,35 +43,36 @@ fn reasons(records: &[Vec<u8>], names: &str, options: &str) -> String {
         .join(" ")
 }
 
+/// A response with `body` in one chunk.
+fn chunked(head: &str, body: &[u8]) -> Vec<u8> {
+    let size = format!("{:x}\r\n", body.len());
+    [head.as_bytes(), size.as_bytes(), body, b"\r\n0\r\n\r\n"].concat()
+}
+
 #[test]
 fn rows_come_out_unchanged_and_in_order() {
-    let row = |number: usize| {
-        format!(
-            "{number};\"two\nlines\";HTTPS://A.test:443/{}\r\n",
-            ["x", "y"][number % 2]
-        )
-    };
-    let table = |step| {
-        (1..40_000)
-            .step_by(step)
-            .map(row)
-            .fold("Export\r\nid;note;URL\r\n".to_owned(), |all, row| {
-                all + &row
-            })
-    };
-    let folder = folder(&[site("a", 1, CLOSED)], &table(1));
-    assert!(
-        folder
-            .run(FILTER)
-            .exits(0)
-            .tells("20000 of 39999 rows allowed")
-            .out
-            == table(2)
-    );
+    let mut all_rows = String::from("Export\r\nid;note;URL\r\n");
+    let mut allowed_rows = all_rows.clone();
+    for number in 1..40_000 {
+        let is_allowed = number % 2 == 1;
+        let path = if is_allowed { "/y" } else { "/x" };
+        let row = format!("{number};\"two\nlines\";HTTPS://A.test:443{path}\r\n");
+        all_rows += &row;
+        if is_allowed {
+            allowed_rows += &row;
+        }
+    }
+    let folder = folder(&[site("a", 1, CLOSED)], &all_rows);
+    let run = folder
+        .run(FILTER)
+        .exits(0)
+        .tells("20000 of 39999 rows allowed");
+    // `assert_eq!` would print megabytes.
+    assert!(run.out == allowed_rows);
     for name in ["kept.gz", "kept.zst"] {
         folder.run(&format!("{FILTER} -o {name}")).exits(0);
         assert!(std::fs::metadata(folder.path(name)).unwrap().len() < 200_000);
-        assert!(folder.run(&format!("filter {name} --robots a.warc")).out == table(2));
+        assert!(folder.run(&format!("filter {name} --robots a.warc")).out == allowed_rows);
     }
 }
 
@@ -98,34 +103,21 @@ fn the_newest_good_capture_decides() {
 
 #[test]
 fn a_record_that_is_not_the_whole_plain_file_opens_nothing() {
-    let with = |field: &str, answer: &str| {
+    let with_date_field = |field: &str, answer: &str| {
         String::from_utf8(site("a", 1, answer))
             .unwrap()
             .replace("WARC-Date: 2026-03-01T10:00:00Z", field)
             .into_bytes()
     };
     let packed = gzip("User-agent: *\nDisallow: /x\n");
-    let chunks = [
-        format!("{:x}\r\n", packed.len()).as_bytes(),
-        &packed,
-        b"\r\n0\r\n\r\n",
-    ]
-    .concat();
-    let encoded = site(
-        "a",
-        1,
-        [
-            &b"200 OK\r\nTransfer-Encoding: gzip, chunked\r\n\r\n"[..],
-            &chunks,
-        ]
-        .concat(),
-    );
+    let head = "200 OK\r\nTransfer-Encoding: gzip, chunked\r\n\r\n";
+    let encoded = site("a", 1, chunked(head, &packed));
     assert_eq!(reasons(&[encoded], "a", ""), "disallow-rule");
     assert_eq!(
-        reasons(&[with("WARC-Date: 2026-03-01", CLOSED)], "a", ""),
+        reasons(&[with_date_field("WARC-Date: 2026-03-01", CLOSED)], "a", ""),
         "disallow-rule"
     );
-    let segment = with(
+    let segment = with_date_field(
         "WARC-Date: 2026-03-01\r\nWARC-Segment-Number: 1",
         "200 OK\r\n\r\nUser-agent: *\n",
     );
@@ -163,21 +155,16 @@ fn every_record_of_a_long_compressed_archive_is_read() {
     let records: Vec<_> = (0..20_000)
         .map(|number| site(&format!("site{number}"), 1, CLOSED))
         .collect();
-    let (members, whole) = (
-        records[..2000].iter().map(gzip).collect(),
-        vec![gzip(records.concat())],
-    );
-    for (archive, origins) in [(members, "2000 origins"), (whole, "20000 origins")] {
+    let compressed_by_record = records[..2000].iter().map(gzip).collect();
+    let compressed_whole = vec![gzip(records.concat())];
+    for (archive, origins) in [
+        (compressed_by_record, "2000 origins"),
+        (compressed_whole, "20000 origins"),
+    ] {
         let folder = folder(&archive, "https://site1.test/");
         assert!(std::fs::metadata(folder.path("a.warc")).unwrap().len() > 1 << 16);
-        assert!(
-            !folder
-                .run(FILTER)
-                .exits(0)
-                .tells(origins)
-                .err
-                .contains("warning")
-        );
+        let run = folder.run(FILTER).exits(0).tells(origins);
+        assert!(!run.err.contains("warning"));
     }
 }
 
@@ -204,22 +191,10 @@ fn recorded_redirects_are_followed() {
 
 #[test]
 fn bodies_are_decoded_unless_the_archiver_did_it() {
-    let (rules, head) = (
-        "User-agent: *\nDisallow: /x",
-        "200 OK\r\nContent-Encoding: gzip\r\nTransfer-Encoding: chunked\r\n\r\n",
-    );
-    let packed = gzip(rules);
+    let rules = "User-agent: *\nDisallow: /x";
+    let head = "200 OK\r\nContent-Encoding: gzip\r\nTransfer-Encoding: chunked\r\n\r\n";
     let records = [
-        site(
-            "raw",
-            1,
-            [
-                format!("{head}{:x}\r\n", packed.len()).as_bytes(),
-                &packed,
-                b"\r\n0\r\n\r\n",
-            ]
-            .concat(),
-        ),
+        site("raw", 1, chunked(head, &gzip(rules))),
         site("plain", 1, format!("{head}{rules}")),
         site(
             "short",
@@ -250,6 +225,7 @@ fn damage_costs_only_its_own_record() {
         );
     }
     let [first, middle, last] = [first, middle, last].map(gzip);
+    // Bytes 3 to 9 of a gzip member are its flags, time and system, which no checksum covers.
     for at in (0..3).chain((10..middle.len()).step_by(7)) {
         let mut flipped = middle.clone();
         flipped[at] ^= 0x55;
@@ -314,14 +290,10 @@ fn annotations_stay_in_their_columns() {
 fn a_failed_run_leaves_files_as_they_were() {
     let folder = folder(&[site("a", 1, CLOSED)], "https://a.test/x\n");
     folder.write("kept", "earlier");
-    folder.write(
-        "cut.gz",
-        &gzip(
-            (0..99_999)
-                .map(|page| format!("https://a.test/{page}\n"))
-                .collect::<String>(),
-        )[..99_999],
-    );
+    let many_urls: String = (0..99_999)
+        .map(|page| format!("https://a.test/{page}\n"))
+        .collect();
+    folder.write("cut.gz", &gzip(many_urls)[..99_999]);
     folder.write("ids", "id\n1\n2\n");
     folder
         .run("filter ids --robots a.warc -o kept")
