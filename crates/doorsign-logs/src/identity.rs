@@ -3,6 +3,21 @@
 use doorsign::Agent;
 use doorsign::agent::{Catalogue, Robot};
 
+const MAX_NAME_CHARACTERS: usize = 60;
+
+/// The products with which browsers start their header.
+const BROWSER_PRODUCTS: [&str; 8] = [
+    "Mozilla",
+    "Opera",
+    "MSIE",
+    "Konqueror",
+    "UCWEB",
+    "Lynx",
+    "w3m",
+    "Links",
+];
+
+/// A name that holds one of these is taken for a robot's.
 const ROBOT_WORDS: [&str; 12] = [
     "bot",
     "crawl",
@@ -31,7 +46,7 @@ pub enum Identity<'a> {
     Browser,
 }
 
-/// Reads a header.
+/// Tells from a User-Agent header who sent it.
 ///
 /// ```
 /// use doorsign_logs::{Identity, identify};
@@ -43,38 +58,53 @@ pub fn identify<'a>(header: &str, catalogue: &'a Catalogue) -> Identity<'a> {
     if let Some(robot) = catalogue.identify(header) {
         return Identity::Known(robot);
     }
-    let short = |name: &str| name.chars().take(60).collect::<String>();
-    let words = || {
-        header
-            .split([' ', ';', '(', ')', ','])
-            .filter(|word| !word.is_empty())
-    };
-    let is_address = |word: &str| {
-        word.contains("://") || word.contains("www.") || word.contains('@') && word.contains('.')
-    };
-    let sounds_like_robot = |name: &&str| {
-        let name = name.to_ascii_lowercase();
-        ROBOT_WORDS.iter().any(|word| name.contains(word)) && !name.starts_with("cubot")
-    };
-    let declared = words()
-        .filter(|word| !is_address(word))
-        .filter_map(|word| word.split('/').next())
-        .find(sounds_like_robot);
-    let product = Agent::new(header);
-    let is_browsers = matches!(
-        product.name(),
-        "Mozilla" | "Opera" | "MSIE" | "Konqueror" | "UCWEB" | "Lynx" | "w3m" | "Links"
-    );
-    match (declared, words().find(|word| is_address(word))) {
-        (Some(name), _) => {
-            Identity::Declared(short(if is_browsers { name } else { product.name() }))
-        }
-        (None, Some(address)) => Identity::Declared(short(if is_browsers {
-            address.trim_start_matches('+')
-        } else {
-            product.name()
-        })),
-        _ if is_browsers => Identity::Browser,
-        _ => Identity::Program(short(product.name())),
+    let agent = Agent::new(header);
+    let product = agent.name();
+    let is_browser_product = BROWSER_PRODUCTS.contains(&product);
+    match robot_clue(header) {
+        // A robot that starts its header as a browser does has no other name than the clue.
+        Some(clue) if is_browser_product => Identity::Declared(shorten_name(clue)),
+        Some(_) => Identity::Declared(shorten_name(product)),
+        None if is_browser_product => Identity::Browser,
+        None => Identity::Program(shorten_name(product)),
     }
+}
+
+/// Anyone can send a header of any length, so a name is cut to what a table can show.
+pub(crate) fn shorten_name(name: &str) -> String {
+    let length = match name.char_indices().nth(MAX_NAME_CHARACTERS) {
+        Some((position, _)) => position,
+        None => name.len(),
+    };
+    name[..length].to_owned()
+}
+
+/// Finds what gives a robot away: a name that sounds like a robot's, or else a web or mail address.
+fn robot_clue(header: &str) -> Option<&str> {
+    let mut first_address = None;
+    for word in header.split([' ', ';', '(', ')', ',']) {
+        if word.is_empty() {
+            continue;
+        }
+        if is_address(word) {
+            first_address.get_or_insert(word.trim_start_matches('+'));
+            continue;
+        }
+        let name = word.split_once('/').map_or(word, |(name, _version)| name);
+        if sounds_like_robot(name) {
+            return Some(name);
+        }
+    }
+    first_address
+}
+
+fn is_address(word: &str) -> bool {
+    let is_mail_address = word.contains('@') && word.contains('.');
+    is_mail_address || word.contains("://") || word.contains("www.")
+}
+
+fn sounds_like_robot(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    // Cubot makes phones, whose browsers put its name in their header.
+    ROBOT_WORDS.iter().any(|word| name.contains(word)) && !name.starts_with("cubot")
 }

@@ -1,35 +1,103 @@
 //! The settings of an analysis.
 
-use doorsign::RobotsTxt;
+use doorsign::RobotsOutcome;
 use doorsign::agent::Catalogue;
+use doorsign::assess::SiteSigns;
+use doorsign::date::Timestamp;
 
-/// What to count, and what to judge it by.
+use crate::LogError;
+
+/// What to count, and what to judge it by. By default, every request is counted and none is judged.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Settings {
-    /// The robots to recognise.
-    pub catalogue: Catalogue,
-    /// The rules to judge requests by.
-    pub robots: Option<RobotsTxt>,
-    /// Count this site only, where lines name their site.
-    pub host: Option<String>,
-    /// The first second to count, since 1970.
-    pub since: Option<i64>,
-    /// The last.
-    pub until: Option<i64>,
-    /// Keep each address's requests apart, so that they can be verified.
-    pub by_address: bool,
+    pub(crate) catalogue: Catalogue,
+    pub(crate) signs: Option<SiteSigns>,
+    pub(crate) host: Option<String>,
+    pub(crate) period: Period,
+    pub(crate) is_verifying: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
+        Self::new(Catalogue::builtin().clone())
+    }
+}
+
+impl Settings {
+    /// The default settings, but recognising the robots of this catalogue.
+    pub fn new(catalogue: Catalogue) -> Self {
         Self {
-            catalogue: Catalogue::builtin().clone(),
-            robots: None,
+            catalogue,
+            signs: None,
             host: None,
-            since: None,
-            until: None,
-            by_address: false,
+            period: Period::ALL_TIME,
+            is_verifying: false,
         }
+    }
+
+    /// Judges each robot's requests by the site's robots.txt.
+    #[must_use]
+    pub fn with_robots_txt(mut self, robots_txt: RobotsOutcome) -> Self {
+        self.signs = Some(SiteSigns::new(robots_txt));
+        self
+    }
+
+    /// Leaves out the lines that name another site. `www.` and a port do not make it another site.
+    #[must_use]
+    pub fn with_host(mut self, host: impl Into<String>) -> Self {
+        self.host = Some(host.into());
+        self
+    }
+
+    /// Counts only the requests of this period.
+    #[must_use]
+    pub fn with_period(mut self, period: Period) -> Self {
+        self.period = period;
+        self
+    }
+
+    /// Whether to count known robots' requests by address, so that a [`Verifier`](crate::Verifier) can find impostors.
+    #[must_use]
+    pub fn with_verification(mut self, is_verifying: bool) -> Self {
+        self.is_verifying = is_verifying;
+        self
+    }
+
+    /// The robots that are recognised.
+    pub fn catalogue(&self) -> &Catalogue {
+        &self.catalogue
+    }
+}
+
+/// A span of whole seconds, with both ends included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Period {
+    first_second: i64,
+    last_second: i64,
+}
+
+impl Period {
+    const ALL_TIME: Self = Self {
+        first_second: i64::MIN,
+        last_second: i64::MAX,
+    };
+
+    /// An end that is `None` is open. This fails if the period ends before it starts.
+    pub fn new(since: Option<Timestamp>, until: Option<Timestamp>) -> Result<Self, LogError> {
+        let mut period = Self::ALL_TIME;
+        if let Some(since) = since {
+            period.first_second = since.as_second();
+        }
+        if let Some(until) = until {
+            period.last_second = until.as_second();
+        }
+        if period.first_second > period.last_second {
+            return Err(LogError::EmptyPeriod);
+        }
+        Ok(period)
+    }
+
+    pub(crate) fn contains(self, second: i64) -> bool {
+        (self.first_second..=self.last_second).contains(&second)
     }
 }

@@ -1,16 +1,19 @@
 //! `doorsign logs`.
 
-mod report;
+mod page;
+mod text;
+mod verify;
 
+use std::io;
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
-use doorsign::date::Date;
-use doorsign_logs::{Analysis, IpList, Settings, Verdicts, Verifier};
+use anyhow::{Result, ensure};
+use doorsign::date::{Date, Timestamp};
+use doorsign_logs::{Analysis, LogReport, Period, RobotReport, Settings, Verdicts};
 
 use crate::options::{CatalogueOption, NetworkOptions, as_url};
-use crate::output::{self, FormatOption, Progress};
+use crate::output::{self, Format, FormatOption, Progress, Rows};
 use crate::{Outcome, html, robots_source};
 
 #[derive(clap::Args)]
@@ -29,12 +32,12 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME")]
     host: Option<String>,
     /// Count from this day or moment on; UTC unless it has a zone
-    #[arg(long, value_name = "DATE", value_parser = since)]
-    since: Option<i64>,
+    #[arg(long, value_name = "DATE", value_parser = parse_since)]
+    since: Option<Timestamp>,
     /// Count up to this day or moment, inclusive
-    #[arg(long, value_name = "DATE", value_parser = until)]
-    until: Option<i64>,
-    /// Tell genuine robots from impostors, by DNS or by IP lists
+    #[arg(long, value_name = "DATE", value_parser = parse_until)]
+    until: Option<Timestamp>,
+    /// Separate genuine robots from impostors, by DNS or by IP lists
     #[arg(long)]
     verify: bool,
     /// With --verify, use a saved IP list for a robot instead of DNS. Repeats
@@ -57,131 +60,87 @@ pub struct Arguments {
     network: NetworkOptions,
 }
 
-const DATE_ADVICE: &str = "give a date such as 2027-01-31 or 2027-01-31T08:30:00Z";
+const BAD_DATE: &str =
+    "it does not name a day; give a date such as 2027-01-31 or 2027-01-31T08:30:00Z";
 
-fn since(text: &str) -> Result<i64, &'static str> {
-    Ok(Date::parse(text)
-        .filter(|date| date.last_moment().is_some())
-        .ok_or(DATE_ADVICE)?
-        .timestamp()
-        .as_second())
+fn parse_since(text: &str) -> Result<Timestamp, &'static str> {
+    // Only a bare year or month has no last moment. Both options refuse those.
+    match Date::parse(text) {
+        Some(date) if date.last_moment().is_some() => Ok(date.timestamp()),
+        _ => Err(BAD_DATE),
+    }
 }
 
-fn until(text: &str) -> Result<i64, &'static str> {
-    Ok(Date::parse(text)
-        .and_then(|date| date.last_moment())
-        .ok_or(DATE_ADVICE)?
-        .as_second())
+fn parse_until(text: &str) -> Result<Timestamp, &'static str> {
+    let date = Date::parse(text).ok_or(BAD_DATE)?;
+    date.last_moment().ok_or(BAD_DATE)
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    ensure!(
-        arguments
-            .since
-            .zip(arguments.until)
-            .is_none_or(|(since, until)| since <= until),
-        "--since is later than --until"
-    );
-    let page = arguments.html.as_deref().map(html::create).transpose()?;
-    let mut settings = Settings::default();
-    settings.catalogue = arguments.catalogue.load()?;
-    (settings.since, settings.until, settings.by_address) =
-        (arguments.since, arguments.until, arguments.verify);
-    settings.host.clone_from(&arguments.host);
-    if let Some(source) = &arguments.robots {
-        ensure!(
-            source != "-" || arguments.files.iter().all(|file| file.as_os_str() != "-"),
-            "standard input can hold the robots.txt or a log, not both"
-        );
-        settings.robots = Some(
-            robots_source::load_known(source, &arguments.network)?
-                .file()
-                .clone(),
-        );
-        settings.host = settings
-            .host
-            .or(as_url(source)?.and_then(|url| url.domain().map(str::to_owned)));
-    }
-    let mut verifier = saved_lists(arguments, &settings)?;
-    let (progress, lines_read) = Progress::counting("{spinner} {human_pos} lines", u64::MAX);
-    let analysis = Analysis::read(&arguments.files, &settings, &lines_read)?;
+    // Whatever can fail quickly comes before the logs are read.
+    let page_file = arguments.html.as_deref().map(html::create).transpose()?;
+    let settings = settings_of(arguments)?;
+    let verifier = verify::verifier_of(arguments, settings.catalogue())?;
+
+    let progress = doorsign::Progress::default();
+    let bar = Progress::watching("{spinner} {human_pos} lines", progress.clone());
+    let analysis = Analysis::read(&arguments.files, &settings, &progress)?;
     let verdicts = if arguments.verify {
-        verify(arguments, &analysis, &mut verifier)?
+        verify::verify(arguments, verifier, &analysis.claims())?
     } else {
-        Verdicts::new()
+        Verdicts::default()
     };
-    drop(progress);
+    drop(bar);
+
     let report = analysis.report(&verdicts);
-    report.remarks.iter().for_each(output::warning);
-    let asked = report::Asked {
-        rules: settings.robots.is_some(),
-        verify: arguments.verify,
-    };
-    page.map(|page| html::write(page, html::LOGS, &(&report, asked.rules, asked.verify)))
-        .transpose()?;
-    report::print(arguments.output.format, &report, asked)?;
+    for remark in &report.remarks {
+        output::warning(remark);
+    }
+    if let Some(file) = page_file {
+        html::write(file, html::LOGS, &page::data(&report))?;
+    }
+    print(arguments.output.format, &report)?;
     Ok(Outcome::Fine)
 }
 
-fn saved_lists(arguments: &Arguments, settings: &Settings) -> Result<Verifier> {
-    let mut verifier = Verifier::default();
-    verifier.dns = arguments.dns;
-    for pair in &arguments.ip_list {
-        let (name, file) = pair
-            .split_once('=')
-            .context("--ip-list takes a robot, = and a file, such as Googlebot=ranges.json")?;
-        let robot = settings
-            .catalogue
-            .find(name)
-            .with_context(|| format!("{name} is not in the catalogue; add it with --catalogue"))?;
-        let list = IpList::parse(&doorsign_files::read_text(file.as_ref())?)
-            .with_context(|| format!("{file} holds no IP ranges"))?;
-        let shares_list = |other: &&doorsign::agent::Robot| {
-            other.name == robot.name || robot.ip_list.is_some() && other.ip_list == robot.ip_list
-        };
-        verifier.lists.extend(
-            settings
-                .catalogue
-                .robots()
-                .iter()
-                .filter(shares_list)
-                .map(|other| (other.name.clone(), list.clone())),
+fn settings_of(arguments: &Arguments) -> Result<Settings> {
+    let period = Period::new(arguments.since, arguments.until)?;
+    let mut settings = Settings::new(arguments.catalogue.load()?)
+        .with_period(period)
+        .with_verification(arguments.verify);
+    if let Some(source) = &arguments.robots {
+        let is_log_on_stdin = arguments.files.iter().any(|file| file.as_os_str() == "-");
+        ensure!(
+            !(source == "-" && is_log_on_stdin),
+            "standard input cannot hold both the robots.txt and a log; give one of them as a file"
         );
+        settings = settings.with_robots_txt(robots_source::load_known(source, &arguments.network)?);
     }
-    Ok(verifier)
+    if let Some(host) = host_of(arguments)? {
+        settings = settings.with_host(host);
+    }
+    Ok(settings)
 }
 
-fn verify(arguments: &Arguments, analysis: &Analysis, verifier: &mut Verifier) -> Result<Verdicts> {
-    let (network, claims) = (arguments.network.connect([])?, analysis.claims());
-    let mut fetched = std::collections::HashMap::new();
-    for (robot, address) in claims
-        .iter()
-        .filter_map(|(robot, _)| Some((robot, robot.ip_list.as_ref()?)))
-    {
-        if verifier.lists.contains_key(&robot.name) {
-            continue;
-        }
-        if !arguments.fetch_ip_lists {
-            robot.hosts.is_empty().then(|| {
-                output::note(format_args!(
-                    "{} can be verified only by its IP list; --fetch-ip-lists fetches that",
-                    robot.name
-                ))
-            });
-            continue;
-        }
-        let fetch = || {
-            IpList::parse(&String::from_utf8_lossy(
-                &network.download(&address.parse()?, 16 << 20)?,
-            ))
-            .with_context(|| format!("{address} holds no IP ranges"))
-        };
-        let list = fetched
-            .entry(address)
-            .or_insert_with(|| fetch().map_err(output::warning).ok());
-        verifier
-            .lists
-            .extend(list.clone().map(|list| (robot.name.clone(), list)));
+/// The site to count is the one that `--host` names, or else the one whose robots.txt is fetched.
+fn host_of(arguments: &Arguments) -> Result<Option<String>> {
+    if let Some(host) = &arguments.host {
+        return Ok(Some(host.clone()));
     }
-    Ok(network.wait(verifier.verify(&claims)))
+    let Some(source) = &arguments.robots else {
+        return Ok(None);
+    };
+    Ok(as_url(source)?.and_then(|url| url.domain().map(str::to_owned)))
+}
+
+fn print(format: Format, report: &LogReport) -> io::Result<()> {
+    let mut rows = Rows::of(format, &RobotReport::default())?;
+    if rows.is_text() {
+        text::write(&mut rows.out, report)?;
+    } else {
+        for robot in &report.robots {
+            rows.push(robot)?;
+        }
+    }
+    rows.finish()
 }

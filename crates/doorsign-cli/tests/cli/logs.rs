@@ -1,6 +1,6 @@
 //! `logs` and `bots`.
 
-use std::net::UdpSocket;
+use std::net::{SocketAddr, UdpSocket};
 use std::time::Duration;
 
 use doorsign_testkit::gzip;
@@ -11,6 +11,7 @@ use crate::run::{Folder, run};
 const GOOGLE: &str = "Mozilla/5.0 (compatible; Googlebot/2.1; +http://www.google.com/bot.html)";
 const ROBOTS: &str = "User-agent: *\nDisallow: /*?sort=\nDisallow: /~a\nCrawl-delay: 10\n";
 
+/// A line in the combined format, `second` seconds after 10:00 UTC on 1 December 2026.
 fn line(address: &str, second: u32, path: &str, agent: &str) -> String {
     format!(
         "{address} - - [01/Dec/2026:11:00:{second:02} +0100] \"GET {path} HTTP/1.1\" 200 500 \"-\" \"{agent}\"\n"
@@ -53,14 +54,14 @@ fn every_format_gives_the_same_row() {
 #[test]
 fn what_stands_around_the_usual_fields_hides_neither_address_nor_robot() {
     let plain = line("192.0.2.1", 0, "/", "bingbot/2.0");
-    let prefixed = [
+    let prefixes = [
         "a.test ",
         "web-1  | ",
         "access.log:",
         "Dec  1 10:00:00 web nginx[12]: ",
         "2026-12-01T10:00:00Z ",
     ];
-    let changed = [
+    let replacements = [
         (" - -", ":5123 - -"),
         (" - -", ",10.0.0.1 - -"),
         ("192.0.2.1", "a.test 192.0.2.1, 10.0.0.1"),
@@ -69,8 +70,9 @@ fn what_stands_around_the_usual_fields_hides_neither_address_nor_robot() {
         ("500 ", "500 0.003 "),
         ("500 ", "500 \"a.test\" "),
     ];
-    let logs = prefixed.iter().map(|prefix| format!("{prefix}{plain}"));
-    for log in logs.chain(changed.map(|(from, to)| plain.replace(from, to))) {
+    let prefixed = prefixes.map(|prefix| format!("{prefix}{plain}"));
+    let altered = replacements.map(|(from, to)| plain.replace(from, to));
+    for log in prefixed.into_iter().chain(altered) {
         let folder = Folder::with(&[("log", &log), ("list", "192.0.2.0/24")]);
         let run = folder
             .run("logs log --verify --ip-list bingbot=list -f json")
@@ -122,14 +124,10 @@ fn strangers_who_ask_for_robots_txt_are_likely_robots() {
         .run("logs log errors -f json")
         .exits(0);
     assert_eq!(
-        (run.fields("bot requests known"), &*run.err),
-        (
-            ["Odd 2 false", "192.0.2.8 1 false", "192.0.2.9 1 false"]
-                .map(String::from)
-                .to_vec(),
-            ""
-        )
+        run.fields("bot requests known"),
+        ["Odd 2 false", "192.0.2.8 1 false", "192.0.2.9 1 false"]
     );
+    assert_eq!(run.err, "");
 }
 
 #[test]
@@ -157,15 +155,11 @@ fn bad_input_is_named_and_the_rest_is_kept() {
         .tells("no known log format");
     let whole = gzip(good.repeat(5000));
     folder.write("cut.gz", &whole[..whole.len() - 20]);
-    assert!(
-        folder
-            .run("logs cut.gz -f json")
-            .exits(0)
-            .tells("what came before is counted")
-            .rows()[0]["requests"]
-            .as_u64()
-            > Some(4000)
-    );
+    let cut = folder
+        .run("logs cut.gz -f json")
+        .exits(0)
+        .tells("what came before is counted");
+    assert!(cut.rows()[0]["requests"].as_u64() > Some(4000));
     folder.write("hosts", format!("a.test {good}b.test {good}"));
     folder
         .run("logs hosts --robots robots.txt")
@@ -179,49 +173,76 @@ fn bad_input_is_named_and_the_rest_is_kept() {
     );
 }
 
-/// Answers by the first label of the question: an address's last number, or a host's name.
-fn dns_server() -> std::net::SocketAddr {
+const DNS_HEADER_BYTES: usize = 12;
+
+enum DnsAnswer {
+    Record(Vec<u8>),
+    NoSuchName,
+    ServerFailure,
+}
+
+/// Answers by the first label of the question, which is an address's last number or a host's name.
+fn dns_answer(first_label: &[u8]) -> DnsAnswer {
+    match first_label {
+        b"1" | b"2" => DnsAnswer::Record(encode_name("crawl.googlebot.com")),
+        b"3" => DnsAnswer::Record(encode_name("crawl.notgooglebot.com")),
+        b"4" => DnsAnswer::NoSuchName,
+        b"crawl" => DnsAnswer::Record(vec![11, 0, 0, 1]),
+        _ => DnsAnswer::ServerFailure,
+    }
+}
+
+fn encode_name(name: &str) -> Vec<u8> {
+    let mut encoded = Vec::new();
+    for label in name.split('.') {
+        encoded.push(label.len() as u8);
+        encoded.extend(label.as_bytes());
+    }
+    encoded.push(0);
+    encoded
+}
+
+/// Builds the response to a query with one question, as RFC 1035 lays it out in section 4.1.
+fn dns_response(query: &[u8]) -> Vec<u8> {
+    let id = &query[..2];
+    let body = &query[DNS_HEADER_BYTES..];
+    let name_length = body.iter().position(|&byte| byte == 0).unwrap() + 1;
+    let (name, rest) = body.split_at(name_length);
+    let type_and_class = &rest[..4];
+    let first_label = name[1..=usize::from(name[0])].to_ascii_lowercase();
+
+    let answer = dns_answer(&first_label);
+    let (response_code, answer_count) = match answer {
+        DnsAnswer::Record(_) => (0, 1),
+        DnsAnswer::ServerFailure => (2, 0),
+        DnsAnswer::NoSuchName => (3, 0),
+    };
+    let flags = [0x81, 0x80 | response_code];
+    let section_counts = [0, 1, 0, answer_count, 0, 0, 0, 0];
+    let mut response = [id, &flags, &section_counts, name, type_and_class].concat();
+    if let DnsAnswer::Record(data) = answer {
+        let seconds_to_live: u32 = 60;
+        response.extend(name);
+        response.extend(type_and_class);
+        response.extend(seconds_to_live.to_be_bytes());
+        response.extend((data.len() as u16).to_be_bytes());
+        response.extend(data);
+    }
+    response
+}
+
+/// Starts a DNS server on loopback, which stops when it has been idle for a while.
+fn dns_server() -> SocketAddr {
     let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
     socket
         .set_read_timeout(Some(Duration::from_secs(10)))
         .unwrap();
-    let (address, mut packet) = (socket.local_addr().unwrap(), [0; 512]);
-    let name = |text: &str| {
-        text.split('.')
-            .flat_map(|label| [&[label.len() as u8], label.as_bytes()].concat())
-            .chain([0])
-            .collect::<Vec<u8>>()
-    };
+    let address = socket.local_addr().unwrap();
     std::thread::spawn(move || {
-        while let Ok((_, peer)) = socket.recv_from(&mut packet) {
-            let end = 12 + packet[12..].iter().position(|&byte| byte == 0).unwrap() + 5;
-            let (code, data) =
-                match &packet[13..13 + usize::from(packet[12])].to_ascii_lowercase()[..] {
-                    b"1" | b"2" => (0, name("crawl.googlebot.com")),
-                    b"3" => (0, name("crawl.notgooglebot.com")),
-                    b"4" => (3, Vec::new()),
-                    b"crawl" => (0, vec![11, 0, 0, 1]),
-                    _ => (2, Vec::new()),
-                };
-            let head = [0x81, 0x80 | code, 0, 1, 0, u8::from(code == 0), 0, 0, 0, 0];
-            let answer = [
-                &[0xC0, 12],
-                &packet[end - 4..end],
-                &[0, 0, 0, 60, 0, data.len() as u8],
-                &data[..],
-            ]
-            .concat();
+        let mut query = [0; 512];
+        while let Ok((length, peer)) = socket.recv_from(&mut query) {
             socket
-                .send_to(
-                    &[
-                        &packet[..2],
-                        &head,
-                        &packet[12..end],
-                        if code == 0 { &answer } else { &[] },
-                    ]
-                    .concat(),
-                    peer,
-                )
+                .send_to(&dns_response(&query[..length]), peer)
                 .unwrap();
         }
     });
@@ -243,10 +264,8 @@ fn verification_counts_impostors_apart() {
             r#"{"prefixes": [{"ipv4Prefix": "11.0.0.0/30"}]}"#,
         ),
     ]);
-    let (line, fields) = (
-        format!("logs log --verify --dns {} -f json", dns_server()),
-        "requests genuine_requests unverified_requests impostor_requests",
-    );
+    let line = format!("logs log --verify --dns {} -f json", dns_server());
+    let fields = "requests genuine_requests unverified_requests impostor_requests";
     assert_eq!(folder.run(&line).exits(0).fields(fields), ["3 1 2 3"]);
     assert_eq!(
         folder

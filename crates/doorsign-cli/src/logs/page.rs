@@ -1,0 +1,24 @@
+//! The data for the `--html` page, in the shape that `html/logs.js` reads.
+
+use doorsign_logs::{LogReport, Remark, RobotReport};
+use serde_json::{Value, json};
+
+pub fn data(report: &LogReport) -> Value {
+    let robots: Vec<Value> = report.robots.iter().map(robot_data).collect();
+    let remarks: Vec<String> = report.remarks.iter().map(Remark::to_string).collect();
+    let figures = json!({
+        "requests": report.requests,
+        "robots": robots,
+        "periods": [report.time_scale.start, report.time_scale.step],
+        "remarks": remarks,
+    });
+    json!([figures, report.has_rules, report.is_verified])
+}
+
+fn robot_data(robot: &RobotReport) -> Value {
+    let mut data = json!(robot);
+    data["timeline"] = json!(robot.timeline);
+    // The page sorts by this column, so it needs a number even for a robot with no Crawl-delay.
+    data["delay_breaches"] = json!(robot.delay_breaches.unwrap_or(0));
+    data
+}
