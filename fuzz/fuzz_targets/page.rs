@@ -5,21 +5,15 @@ use doorsign::assess::SiteSigns;
 use doorsign::page::{Page, Parts, Url};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let first_line = String::from_utf8_lossy(
-        bytes
-            .split(|&byte| byte == b'\n')
-            .next()
-            .unwrap_or_default(),
-    );
-    let headers =
-        ["X-Robots-Tag", "Link", "Refresh", "Content-Usage"].map(|name| (name, &first_line));
-    let page = Page::read(
-        &Url::parse("https://a.test/b/").unwrap(),
-        headers,
-        bytes,
-        Parts::ALL,
-    );
+    let first_line = bytes.split(|&byte| byte == b'\n').next();
+    let header_value = String::from_utf8_lossy(first_line.unwrap_or_default());
+    let header_names = ["X-Robots-Tag", "Link", "Refresh", "Content-Usage"];
+    let headers = header_names.map(|name| (name, &header_value));
+    let url = Url::parse("https://a.test/b/").unwrap();
+    let page = Page::read(&url, headers, bytes, Parts::ALL);
+
     let site = SiteSigns::default().for_robot(&Agent::new("Googlebot"));
- let may = site.assess("/b/", Some(&page.signs), None).permissions.unwrap();
-    assert!(page.followable_links(&may).is_empty() || may.follow);
+    let assessment = site.assess(url.as_str(), Some(&page.signs), None);
+    let permissions = assessment.permissions.unwrap();
+    assert!(permissions.follow || page.followable_links(&permissions).is_empty());
 });

@@ -27,6 +27,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         }
     }
     let fixed = fix(bytes, Safety::Safe, &Options::default()).body;
-    let [before, after] = [bytes, &fixed].map(|body| Rules::parse(body, &agent));
-    paths().for_each(|path| assert_eq!(before.allows(path), after.allows(path)));
+    let before = Rules::parse(bytes, &agent);
+    let after = Rules::parse(&fixed, &agent);
+    for path in paths() {
+        assert_eq!(before.allows(path), after.allows(path));
+    }
 });

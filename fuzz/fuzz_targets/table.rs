@@ -7,19 +7,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let file = doorsign_fuzz::file_of(bytes);
     let judge = Judge::new(Question::new(Vec::new(), Vec::new()), []);
     let tally = |annotate| {
-        let filter = Filter {
-            judge: &judge,
-            keep_unknown: true,
-            annotate,
-        };
-        filter
-            .run(
-                Table::of_urls(file.path(), None).ok()?,
-                &mut std::io::sink(),
-                drop,
-                |_, _| (),
-            )
-            .ok()
+        let table = Table::of_urls(file.path(), None).ok()?;
+        let filter = Filter::new(&judge)
+            .with_unknown_kept(true)
+            .with_annotation(annotate);
+        filter.run(table, &mut std::io::sink(), drop).ok()
     };
     assert_eq!(tally(true), tally(false));
 });

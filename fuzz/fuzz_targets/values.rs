@@ -1,8 +1,8 @@
 #![no_main]
 
+use doorsign::assess::SiteSigns;
 use doorsign::date::Date;
 use doorsign::usage::TdmFile;
-use doorsign::assess::SiteSigns;
 use doorsign::{Agent, RobotsTxt};
 use doorsign_lint::{Policy, generate};
 
@@ -18,9 +18,11 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     doorsign_logs::IpList::parse(text);
     if let Ok(file) = TdmFile::parse(text.as_bytes()) {
         let site = SiteSigns::default().with_tdm_file(file);
- site.for_robot(&Agent::unnamed()).usage("https://a.test/b");
+        site.for_robot(&Agent::unnamed()).usage("https://a.test/b");
     }
-    if let Ok(written) = Policy::from_toml(text).and_then(|policy| generate(&policy)) {
+    if let Ok(policy) = Policy::from_toml(text)
+        && let Ok(written) = generate(&policy)
+    {
         assert!(
             RobotsTxt::parse(written.body)
                 .records()

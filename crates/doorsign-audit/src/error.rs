@@ -1,9 +1,8 @@
 //! Why an audit could not be carried out.
 
-use std::error::Error;
-
 use doorsign::urls::Url;
 use doorsign_crawl::CrawlError;
+use doorsign_lint::UnknownLint;
 use doorsign_store::StoreError;
 
 /// Why an audit could not be carried out. A problem of the site is not an error, but a finding.
@@ -12,7 +11,7 @@ use doorsign_store::StoreError;
 pub enum AuditError {
     /// No check and no lint has this code.
     #[error(transparent)]
-    UnknownCode(Box<dyn Error + Send + Sync>),
+    UnknownCode(UnknownLint),
     /// A request failed on our side, so any findings would blame the site for it.
     #[error("the site cannot be audited: {0}")]
     LocalFailure(String),

@@ -8,15 +8,24 @@ use doorsign_crawl::sitemaps::{OpenedSitemap, SkipReason, Step, Walk};
 use doorsign_crawl::{FileFinding, Inspector, SitemapInspector, Source};
 use doorsign_gate::Robots;
 use doorsign_gate::header::CONTENT_TYPE;
-use doorsign_lint::{Finding, Options, SitemapContext, SitemapLinter, lint_served};
+use doorsign_lint::{Finding, Options, Served, SitemapContext, SitemapLinter, lint_served};
 
 use crate::AuditError;
 
 /// The finding on how a robots.txt was served, if there is one.
 pub fn lint_served_robots(robots: &Robots, options: &Options) -> Option<Finding> {
     match &robots.status {
-        Ok(status) => lint_served(Ok((*status, content_type(robots))), options),
-        Err(error) => lint_served(Err(error.to_string()), options),
+        Ok(status) => {
+            let response = Served::Response {
+                status: *status,
+                content_type: content_type(robots),
+            };
+            lint_served(response, options)
+        }
+        Err(error) => {
+            let cause = &error.to_string();
+            lint_served(Served::Failure { cause }, options)
+        }
     }
 }
 

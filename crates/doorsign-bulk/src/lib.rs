@@ -11,7 +11,7 @@ pub mod warc;
 pub use archive::{Archive, Capture, TOO_MANY_REDIRECTS};
 #[cfg(feature = "fetch")]
 pub use fetch::{Fetch, FetchError, FetchSummary, InvalidRow, Origins, OriginsError};
-pub use filter::{Filter, Tally};
+pub use filter::{Annotation, Filter, FilterError, FilterSummary, MalformedRow, ReasonCount};
 pub use jiff::Timestamp;
 pub use judge::{Decision, Judge};
 pub use question::{Parsed, Question};

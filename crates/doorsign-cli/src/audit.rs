@@ -11,7 +11,7 @@ use doorsign_lint::Severity;
 
 use crate::options::{CrawlOptions, one_agent};
 use crate::output::{
-    self, BOLD, DIM, FormatOption, Paint, Progress, Rows, Safe, count, severity_style,
+    self, BOLD, DIM, FormatOption, Paint, ProgressBar, Rows, Safe, count, severity_style,
 };
 use crate::{Outcome, html};
 
@@ -97,7 +97,7 @@ fn audit_site(site: &str, options: AuditOptions, crawling: &CrawlOptions) -> Res
     }
     let (source, seeds) = crawling.source(&[site.to_owned()], None)?;
     let crawl = AuditCrawl::start(source, seeds, options)?;
-    let _progress = Progress::of_crawl(crawl.control());
+    let _progress = ProgressBar::of_crawl(crawl.control());
     Ok(crawl.finish(output::note)?)
 }
 

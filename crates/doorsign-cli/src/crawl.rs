@@ -10,7 +10,8 @@ use doorsign_crawl::{Crawl, Event, Stop, Summary, Visit, VisitCode, VisitReport}
 use crate::Outcome;
 use crate::options::{CrawlOptions, one_agent};
 use crate::output::{
-    self, BAD, DIM, FormatOption, GOOD, Paint, Progress, Rows, Safe, WARN, beside_progress, count,
+    self, BAD, DIM, FormatOption, GOOD, Paint, ProgressBar, Rows, Safe, WARN, beside_progress,
+    count,
 };
 
 #[derive(clap::Args)]
@@ -56,7 +57,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
 
 /// Prints visits and notes as they come, and returns the summary that ends them.
 fn print_events(mut crawl: Crawl, mut rows: Rows) -> Result<Summary> {
-    let _progress = Progress::of_crawl(crawl.control());
+    let _progress = ProgressBar::of_crawl(crawl.control());
     let mut summary = None;
     while let Some(event) = crawl.blocking_next() {
         match event? {

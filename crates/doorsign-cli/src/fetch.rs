@@ -7,7 +7,7 @@ use doorsign_bulk::{Fetch, FetchSummary, Origins};
 
 use crate::Outcome;
 use crate::options::{Network, NetworkOptions, TableOptions};
-use crate::output::{self, Notes, count};
+use crate::output::{self, Level, Notes, count};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  doorsign fetch urls.csv.gz --out robots.warc.gz")]
@@ -63,7 +63,7 @@ fn read_origins(arguments: &Arguments) -> Result<Origins> {
     let mut warnings = Notes::default();
     let origins = Origins::from_table(&mut table, |line, cause| {
         let message = format_args!("{name}, line {line}: {cause}");
-        warnings.tell(output::warning, message);
+        warnings.print(Level::Warning, message);
     })?;
     Ok(origins)
 }
@@ -78,15 +78,15 @@ fn fetch_origins(arguments: &Arguments, origins: &Origins) -> Result<FetchSummar
 
     let mut warnings = Notes::default();
     let fetch = Fetch::open(&arguments.out, |skipped| {
-        warnings.tell(output::warning, skipped);
+        warnings.print(Level::Warning, skipped);
     })?;
 
     let progress = doorsign::Progress::default();
-    let _bar = output::Progress::watching("{bar:30} {pos}/{len} origins", progress.clone());
+    let _bar = output::ProgressBar::watching("{bar:30} {pos}/{len} origins", progress.clone());
     let fetch = fetch.progress(progress);
     let summary = network.wait(fetch.run(&network.gate, origins, |robots, failure| {
         let advice = Network::advice(&failure);
-        warnings.tell(output::warning, format_args!("{}: {advice}", robots.url));
+        warnings.print(Level::Warning, format_args!("{}: {advice}", robots.url));
     }))?;
     Ok(summary)
 }

@@ -12,7 +12,7 @@ use doorsign_files::table::Table;
 
 use crate::Outcome;
 use crate::options::{AgentOptions, TableOptions};
-use crate::output::{self, Notes, Progress, count};
+use crate::output::{self, Level, Notes, ProgressBar, count};
 
 #[derive(clap::Args)]
 #[command(
@@ -88,7 +88,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         .with_progress(progress.clone());
     let summary = match output_file {
         Some(path) => {
-            let _bar = Progress::watching("{human_pos} rows", progress);
+            let _bar = ProgressBar::watching("{human_pos} rows", progress);
             doorsign_files::write_as_named(path, |out| write_rows(&filter, table, out))?
         }
         // A progress bar would get between the rows on a terminal.
@@ -129,7 +129,7 @@ fn load_judge(arguments: &Arguments, warcs: &[PathBuf]) -> Result<Judge> {
             path,
             arguments.as_of,
             |record: warc::Record<&[u8]>| records.push(record.map(|body| question.parse(body))),
-            |problem| skipped.tell(output::warning, problem),
+            |problem| skipped.print(Level::Warning, problem),
         )?;
     }
     if skipped.count > 0 {
@@ -142,8 +142,8 @@ fn write_rows(filter: &Filter, table: Table, out: &mut dyn Write) -> Result<Filt
     let name = table.name().to_owned();
     let mut warnings = Notes::default();
     let outcome = filter.run(table, out, |row| {
-        warnings.tell(
-            output::warning,
+        warnings.print(
+            Level::Warning,
             format_args!("{name}, line {}: {}", row.line, row.error),
         );
     });

@@ -28,6 +28,8 @@ use std::io;
 
 use clap::{Parser, Subcommand};
 
+pub use crate::output::describe_error;
+
 /// Reads the signs that sites put up for robots, and says what they mean.
 #[derive(Parser)]
 #[command(name = "doorsign", version, max_term_width = 110)]
@@ -149,7 +151,7 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
         Err(error) => error,
     };
     if !is_closed_pipe(&error) {
-        output::error(describe(&error));
+        output::error(describe_error(error.as_ref()));
         return Outcome::Incomplete as u8;
     }
     // A command that was cut short must not exit as if it had found everything fine.
@@ -164,17 +166,4 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
     // Only an error at the top is from our output. A socket's would be the source of another error.
     let io_error = error.downcast_ref::<io::Error>();
     io_error.is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
-}
-
-/// An error with its causes. The libraries' errors quote their source, so a cause that is there already is left out.
-fn describe(error: &anyhow::Error) -> String {
-    let mut message = error.to_string();
-    for cause in error.chain().skip(1) {
-        let cause = cause.to_string();
-        if !message.contains(&cause) {
-            message.push_str(": ");
-            message.push_str(&cause);
-        }
-    }
-    message
 }

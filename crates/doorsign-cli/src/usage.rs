@@ -6,6 +6,7 @@ use anyhow::{Result, anyhow};
 use doorsign::usage::{TdmFile, Usage, Use};
 
 use crate::options::{NetworkOptions, as_url};
+use crate::output::describe_error;
 
 /// Reads or fetches the file that `--tdmrep` names, if it names one.
 pub fn load_tdm_file(source: Option<&str>, options: &NetworkOptions) -> Result<Option<TdmFile>> {
@@ -23,7 +24,8 @@ pub fn load_tdm_file(source: Option<&str>, options: &NetworkOptions) -> Result<O
         body.len() <= TdmFile::MAX_BYTES,
         "{source} is longer than the limit of 4 MiB"
     );
-    let file = TdmFile::parse(&body).map_err(|cause| anyhow!("{source} is {:#}", anyhow!(cause)))?;
+    let file =
+        TdmFile::parse(&body).map_err(|cause| anyhow!("{source} is {}", describe_error(&cause)))?;
     Ok(Some(file))
 }
 

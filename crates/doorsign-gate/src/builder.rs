@@ -93,9 +93,7 @@ impl GateBuilder {
     pub fn build(self) -> Result<Gate, Error> {
         let user_agent = &self.settings.user_agent;
         if user_agent.trim().is_empty() || HeaderValue::from_str(user_agent).is_err() {
-            return Err(Error::Setup(format!(
-                "{user_agent:?} cannot be sent as a User-Agent header"
-            )));
+            return Err(Error::InvalidUserAgent(user_agent.clone()));
         }
         Ok(Gate::with_settings(self.settings))
     }

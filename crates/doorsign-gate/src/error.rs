@@ -1,5 +1,6 @@
 //! Why a request was not made, or failed.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use doorsign::Verdict;
@@ -33,8 +34,8 @@ pub enum Error {
     #[error("no whole answer within {0:?}")]
     Timeout(Duration),
     /// The connection failed, or the body was cut short.
-    #[error("{0}")]
-    Network(String),
+    #[error(transparent)]
+    Network(Failure),
     /// A redirect had no usable target.
     #[error(transparent)]
     Redirect(#[from] RedirectError),
@@ -43,11 +44,49 @@ pub enum Error {
     TooManyRedirects(usize),
     /// The request failed on our side, as when a proxy refuses us or no file handle is free.
     /// This says nothing about the site.
-    #[error("{0}")]
-    Local(String),
-    /// The gate cannot be set up as asked.
-    #[error("{0}")]
-    Setup(String),
+    #[error(transparent)]
+    Local(Failure),
+    /// This text is empty, or has characters that a header cannot have.
+    #[error("{0:?} cannot be sent as a User-Agent header")]
+    InvalidUserAgent(String),
+}
+
+impl Error {
+    /// An [`Error::Network`] with this message.
+    pub fn network(message: impl Into<String>) -> Self {
+        Self::Network(Failure::new(message.into()))
+    }
+
+    /// An [`Error::Local`] with this message.
+    pub fn local(message: impl Into<String>) -> Self {
+        Self::Local(Failure::new(message.into()))
+    }
+
+    /// Keeps the error that led to a network or local failure, as its source. Other errors stay as they are.
+    #[must_use]
+    pub fn caused_by(mut self, source: impl std::error::Error + Send + Sync + 'static) -> Self {
+        if let Self::Network(failure) | Self::Local(failure) = &mut self {
+            failure.source = Some(Arc::new(source));
+        }
+        self
+    }
+}
+
+/// A failure that comes from the system or the HTTP client. Their own error is its source.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct Failure {
+    message: String,
+    source: Option<Arc<dyn std::error::Error + Send + Sync>>,
+}
+
+impl Failure {
+    fn new(message: String) -> Self {
+        Self {
+            message,
+            source: None,
+        }
+    }
 }
 
 /// Why a robots.txt is unreachable.

@@ -17,7 +17,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 pub use builder::GateBuilder;
 pub use doorsign::urls::parse_url;
 pub use doorsign_http::retry_after;
-pub use error::{Error, RedirectError, UnreachableCause};
+pub use error::{Error, Failure, RedirectError, UnreachableCause};
 pub use gate::Gate;
 pub use pacing::{Permit, Wait, WaitCause};
 pub use request::Request;

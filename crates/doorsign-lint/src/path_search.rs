@@ -4,7 +4,7 @@
 //! [`Audience`], and every search starts from one of the own rules.
 
 use crate::audience::Audience;
-use crate::proof::{Budget, Found, Reading, Search, Winners};
+use crate::proof::{Budget, Found, ModelReading, Search, Winners};
 
 /// The position of the own rules in the pairs that [`Search`] takes and returns.
 const OWN: usize = 0;
@@ -56,7 +56,7 @@ impl<'a> PathSearch<'a> {
     /// Compares an audience's rules with the same rules read by a robot that stops at the first match.
     pub fn against_first_match(audience: &'a Audience, budget: &'a Budget) -> Self {
         let longest_match = audience.model.reading();
-        let first_match = Reading {
+        let first_match = ModelReading {
             first_match_wins: true,
             ..longest_match
         };

@@ -1,11 +1,10 @@
 //! Puts a set of sitemap files in place, all or none.
 
 use std::collections::HashSet;
-use std::error::Error;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use doorsign::sitemap::{Entry, File, Writer};
+use doorsign::sitemap::{Entry, EntryError, File, Writer};
 use doorsign::urls::Url;
 use doorsign_files::{AtomicFile, naming};
 
@@ -67,14 +66,14 @@ pub struct RefusedEntry {
     pub url: String,
     /// What is wrong with the entry.
     #[source]
-    pub cause: Box<dyn Error + Send + Sync>,
+    pub cause: EntryError,
 }
 
 impl RefusedEntry {
-    fn new(entry: &Entry, cause: impl Into<Box<dyn Error + Send + Sync>>) -> Self {
+    fn new(entry: &Entry, cause: EntryError) -> Self {
         Self {
             url: entry.loc.chars().take(SHOWN_URL_CHARACTERS).collect(),
-            cause: cause.into(),
+            cause,
         }
     }
 }

@@ -1,10 +1,8 @@
 //! Makes sitemap entries from a list of URLs, or from a table with dates and priorities.
 
-use std::error::Error;
-
 use doorsign::date::Date;
 use doorsign::sitemap::{ChangeFrequency, Entry};
-use doorsign_files::table::{Row, Table};
+use doorsign_files::table::{Row, RowError, Table};
 
 use crate::{RefusedEntry, SitemapError, SitemapSet};
 
@@ -33,7 +31,7 @@ pub struct AddedTable {
 pub enum RowProblem {
     /// The row has no URL that can be read, so it is left out.
     #[error(transparent)]
-    Unreadable(Box<dyn Error + Send + Sync>),
+    Unreadable(RowError),
     /// The URL cannot be listed, so the row is left out.
     #[error(transparent)]
     Refused(RefusedEntry),
@@ -100,7 +98,7 @@ impl SitemapSet {
             let mut entry = match row.key() {
                 Ok(url) => Entry::new(url),
                 Err(cause) => {
-                    report(row.line, RowProblem::Unreadable(cause.into()));
+                    report(row.line, RowProblem::Unreadable(cause));
                     return Ok(());
                 }
             };

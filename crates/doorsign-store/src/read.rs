@@ -1,7 +1,6 @@
 //! Reads a whole stored crawl, for callers that examine it.
 
 use doorsign::RobotsOutcome;
-use doorsign::urls::MAX_ROBOTS_REDIRECTS;
 use doorsign_crawl::store::{PageLinks, SavedSigns, UrlId};
 use doorsign_crawl::{FileFinding, Outcome, VisitCode};
 use rusqlite::Row;
@@ -132,14 +131,20 @@ fn from_json<T: serde::de::DeserializeOwned>(
     Ok(text(row, column)?.and_then(|json| serde_json::from_str(json).ok()))
 }
 
+/// The format keeps a failure only as its message. This one must be recognised, since Google takes it for a 404.
+const TOO_MANY_REDIRECTS: &str = "more than 5 redirects";
+
+#[test]
+fn the_gate_words_a_sixth_redirect_as_stored_crawls_have_it() {
+    let error = doorsign_gate::Error::TooManyRedirects(doorsign::urls::MAX_ROBOTS_REDIRECTS);
+    assert_eq!(error.to_string(), TOO_MANY_REDIRECTS);
+}
+
 fn robots_outcome(status: Option<u16>, error: Option<&str>, body: &[u8]) -> RobotsOutcome {
     if let Some(status) = status {
         return RobotsOutcome::of_response(status, body);
     }
-    // The format keeps a failure only as its message. One failure must be recognised, since Google takes it as a 404.
-    let too_many_redirects =
-        doorsign_gate::Error::TooManyRedirects(MAX_ROBOTS_REDIRECTS).to_string();
-    if error == Some(&too_many_redirects) {
+    if error == Some(TOO_MANY_REDIRECTS) {
         RobotsOutcome::TooManyRedirects
     } else {
         RobotsOutcome::NoAnswer

@@ -1,7 +1,7 @@
 //! Turns the lints of robots.txt and sitemaps into findings of the audit.
 
 use doorsign_crawl::FileFinding;
-use doorsign_lint::{Options, Severity, lint_robots};
+use doorsign_lint::{Lint, Options, Severity, lint_robots};
 
 use crate::AuditFinding;
 use crate::inventory::Inventory;
@@ -31,7 +31,7 @@ pub(super) fn restore_finding(stored: FileFinding) -> Option<AuditFinding> {
     if stored.code == SUPERSEDED_LINT {
         return None;
     }
-    let lint = Options::find(&stored.code).ok()?;
+    let lint = Lint::find(&stored.code).ok()?;
     let mut finding = AuditFinding::new(lint, stored.url.into(), stored.message);
     finding.severity = parse_severity(&stored.severity);
     finding.line = Some(stored.line);

@@ -63,8 +63,7 @@ pub fn all_checks() -> impl Iterator<Item = &'static Lint> {
 pub fn find_check(code: &str) -> Result<&'static Lint, AuditError> {
     match own_check(code) {
         Some(check) => Ok(&check.lint),
-        None => doorsign_lint::Options::find(code)
-            .map_err(|error| AuditError::UnknownCode(error.into())),
+        None => Lint::find(code).map_err(AuditError::UnknownCode),
     }
 }
 

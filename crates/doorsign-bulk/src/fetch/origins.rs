@@ -1,10 +1,9 @@
 //! The distinct origins of a list or table of URLs.
 
-use std::error::Error;
 use std::io;
 
 use doorsign::urls::{origin_of, root_of};
-use doorsign_files::table::Table;
+use doorsign_files::table::{RowError, Table};
 use hashlink::LinkedHashSet;
 
 /// The origins to ask, each once, in the order in which they were first added.
@@ -19,7 +18,7 @@ pub struct Origins {
 pub enum InvalidRow {
     /// The row cannot be divided into its cells.
     #[error(transparent)]
-    Malformed(Box<dyn Error + Send + Sync>),
+    Malformed(RowError),
     /// The cell holds something other than a URL that can be fetched.
     #[error("not an http or https URL")]
     NotHttpUrl,
@@ -50,7 +49,7 @@ impl Origins {
         table.for_each_row(|row| {
             let added = match row.key() {
                 Ok(url) => origins.add(&url),
-                Err(cause) => Err(InvalidRow::Malformed(cause.into())),
+                Err(cause) => Err(InvalidRow::Malformed(cause)),
             };
             if let Err(invalid) = added {
                 on_invalid(row.line, invalid);

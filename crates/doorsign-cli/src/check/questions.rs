@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::Path;
 use std::rc::Rc;
 
-use anyhow::{Error, Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail};
 use doorsign::robots::MAX_URL_BYTES;
 use doorsign::urls::{Url, parse_url, root_of};
 use doorsign_files::table::{Block, Row, Table};
@@ -81,12 +81,12 @@ impl<'a> QuestionReader<'a> {
     }
 
     fn read_row<'t>(&mut self, row: Row<'t>, columns: TestColumns) -> Result<Question<'t>> {
-        let mut question = self.read_url(row.key().map_err(Error::msg)?)?;
-        if let Some(cell) = row.optional(columns.agent).map_err(Error::msg)? {
+        let mut question = self.read_url(row.key()?)?;
+        if let Some(cell) = row.optional(columns.agent)? {
             question.agents = self.agents_in(&cell)?;
         }
         if let Some(column) = columns.expect {
-            let cell = row.cell(column).map_err(Error::msg)?;
+            let cell = row.cell(column)?;
             question.expected = Some(parse_expectation(&cell)?);
         }
         Ok(question)

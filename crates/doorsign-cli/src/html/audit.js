@@ -7,7 +7,10 @@ const short = (text) => text.replaceAll(`${origin}/`, '/');
 byId('site').textContent = `Audit of ${data.site}`;
 byId('judged').textContent = `${number(total(data.sections))} URLs, judged for ${data.agent}`;
 byId('incomplete').hidden = !data.incomplete;
-byId('incomplete').textContent = `This audit is cut short, and claims no orphans: ${data.incomplete}.`;
+byId('incomplete').textContent = `This audit is incomplete, so it may miss problems and cannot look for orphan pages: ${data.incomplete}.`;
+byId('problems').hidden = !data.groups.length;
+byId('problems').append(...data.groups.map((group) => el('p', { style: 'overflow-wrap: anywhere' },
+  tag(group.severity), ' ', el('b', {}, short(group.problem)), ` (${group.code})`, el('br'), el('span', { className: 'soft' }, `Help: ${group.help}`))));
 byId('figures').append(
   ...SEVERITIES.map((severity) => figure(data.findings.filter((f) => f.severity === severity).length, tag(severity, `${severity}s`))),
   ...STANDINGS.flatMap((name, at) => (at < 3 || data.sections.counts[at] ? [figure(data.sections.counts[at], swatch(at), name)] : [])));
@@ -54,7 +57,7 @@ const showFindings = sortableTable(byId('findings'), [
   { name: 'Severity', value: (f) => SEVERITIES.indexOf(f.severity), show: (f) => tag(f.severity) },
   { name: 'Code', value: (f) => f.code, show: (f) => el('span', { style: 'white-space: nowrap' }, f.code) },
   { name: 'URL', value: (f) => f.url, show: link, className: 'mono' },
-  { name: 'Evidence and mend', value: (f) => f.message,
+  { name: 'Problem and remedy', value: (f) => f.message,
     show: (f) => el('div', { style: 'min-width: 16rem; overflow-wrap: anywhere' }, short(f.message), el('div', { className: 'soft' }, f.help)) },
 ]);
 byId('code').append(...[...new Set(data.findings.map((f) => f.code))].map((code) => el('option', {}, code)));

@@ -3,9 +3,9 @@
 use anyhow::{Result, ensure};
 use doorsign::sitemap::MAX_BYTES;
 use doorsign::urls::is_site_address;
+use doorsign_audit::lint_served_robots;
 use doorsign_crawl::Source;
-use doorsign_crawl::sitemaps::{Linting, SkipReason, Step, Walk, lint_served_robots};
-use doorsign_gate::{Error, Url};
+use doorsign_gate::Url;
 use doorsign_lint::Options;
 
 use super::{Arguments, FileFindings, lint_body};
@@ -54,23 +54,12 @@ async fn lint_sitemaps(
     options: &Options,
 ) -> Result<Vec<FileFindings>> {
     let source = Source::Web(network.gate.clone());
-    let mut walk = Walk::new(source.clone());
-    let mut linting = Linting::new(options.clone());
-    walk.add(url).await;
-    while let Some(step) = walk.next().await {
-        // A failure on our side says nothing about the site, so it must not become a finding.
-        if let Step::Skipped(sitemap, SkipReason::Fetch(failure @ Error::Local(_))) = step {
-            return Err(Network::failure(&sitemap)(failure));
-        }
-        linting.add(step, &source).await;
-    }
-
     let mut files = Vec::new();
-    for (url, findings) in linting.finish() {
+    for sitemap in doorsign_audit::lint_sitemaps(source, url, options).await? {
         files.push(FileFindings {
-            name: url.into(),
+            name: sitemap.url.into(),
             text: Vec::new(),
-            findings,
+            findings: sitemap.findings,
         });
     }
     Ok(files)

@@ -133,9 +133,8 @@ fn lint_body(name: String, body: Vec<u8>, url: Option<Url>, options: &Options) -
             findings: lint_robots(&body, options),
         },
         FileKind::Sitemap => {
-            let mut context = SitemapContext::default();
+            let mut context = SitemapContext::default().with_now(Timestamp::now());
             context.url = url;
-            context.now = Some(Timestamp::now());
             let findings = lint_sitemap(&body, &context, options);
             // A zero byte means UTF-16 or compressed data, which cannot be quoted as it is.
             let text = if body.contains(&0) { Vec::new() } else { body };

@@ -13,7 +13,7 @@ use doorsign::date::{Date, Timestamp};
 use doorsign_logs::{Analysis, LogReport, Period, RobotReport, Settings, Verdicts};
 
 use crate::options::{CatalogueOption, NetworkOptions, as_url};
-use crate::output::{self, Format, FormatOption, Progress, Rows};
+use crate::output::{self, Format, FormatOption, ProgressBar, Rows};
 use crate::{Outcome, html, robots_source};
 
 #[derive(clap::Args)]
@@ -83,7 +83,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let verifier = verify::verifier_of(arguments, settings.catalogue())?;
 
     let progress = doorsign::Progress::default();
-    let bar = Progress::watching("{spinner} {human_pos} lines", progress.clone());
+    let bar = ProgressBar::watching("{spinner} {human_pos} lines", progress.clone());
     let analysis = Analysis::read(&arguments.files, &settings, &progress)?;
     let verdicts = if arguments.verify {
         verify::verify(arguments, verifier, &analysis.claims())?

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Error, Result, bail};
+use anyhow::{Result, bail};
 use doorsign::{Agent, Dialect};
 
 use crate::output;
@@ -26,14 +26,6 @@ pub struct NamedAgent {
 }
 
 impl AgentOptions {
-    /// The options as if each of these had been given with `--agent`.
-    pub fn of(agents: Vec<String>) -> Self {
-        Self {
-            agents,
-            dialect: None,
-        }
-    }
-
     /// The robots that were asked for, each once. If none was, the robots with these names.
     pub fn or_named(
         &self,
@@ -75,7 +67,7 @@ impl AgentOptions {
 
 /// Spells out lists and purposes, and warns of a name that looks like a known robot's with a typing mistake.
 fn names_in(value: &str) -> Result<Vec<&str>> {
-    let names = doorsign::agent::expand(value).map_err(Error::msg)?;
+    let names = doorsign::agent::expand(value)?;
     for name in &names {
         if let Some(meant) = doorsign_lint::robot_meant_by(name) {
             output::warning(format_args!(

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Error, Result, anyhow};
+use anyhow::{Result, anyhow};
 use doorsign::agent::{Catalogue, Robot};
 use doorsign_files::table::{Layout, Row, Table};
 
@@ -50,8 +50,8 @@ fn find_column(layout: &Layout, header: &str) -> Option<usize> {
 fn read_robot(row: Row, columns: &[Option<usize>]) -> Result<Robot> {
     let mut cells = Vec::new();
     for &column in columns {
-        let cell = row.optional(column).map_err(Error::msg)?;
+        let cell = row.optional(column)?;
         cells.push(cell.unwrap_or_default());
     }
-    Robot::from_cells(cells.iter().map(AsRef::as_ref)).map_err(Error::msg)
+    Ok(Robot::from_cells(cells.iter().map(AsRef::as_ref))?)
 }

@@ -3,6 +3,7 @@
 mod columns;
 mod destination;
 pub mod differences;
+mod errors;
 mod json_fields;
 mod notes;
 mod progress;
@@ -11,9 +12,10 @@ mod terminal;
 
 pub use columns::aligned;
 pub use destination::{deliver, print, refuse_overwriting};
+pub use errors::describe_error;
 pub use notes::{Level, Notes, error, note, warning};
-pub use progress::{Progress, beside_progress};
+pub use progress::{ProgressBar, beside_progress};
 pub use rows::{Format, FormatOption, Rows};
 pub use terminal::{
-    BAD, BOLD, DIM, GOOD, Paint, Safe, Stdout, WARN, count, names, severity_style, stdout,
+    BAD, BOLD, DIM, GOOD, Paint, Safe, Stdout, WARN, count, severity_style, stdout,
 };

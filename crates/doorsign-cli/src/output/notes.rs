@@ -55,13 +55,6 @@ impl Notes {
         }
     }
 
-    pub fn tell(&mut self, print: fn(String), message: impl Display) {
-        self.count += 1;
-        if self.count <= Self::SHOWN {
-            print(message.to_string());
-        }
-    }
-
     /// Reports a row that cannot be used.
     pub fn bad_row(&mut self, file: &str, line: u64, cause: impl Display) {
         self.print(Level::Error, format_args!("{file}, line {line}: {cause}"));

@@ -1,84 +1,68 @@
 //! A progress bar on standard error, shown only on a terminal.
 
 use std::io::IsTerminal;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use doorsign::Progress;
+use indicatif::ProgressStyle;
 
-static SHOWN: Mutex<Option<ProgressBar>> = Mutex::new(None);
+const REDRAW_INTERVAL: Duration = Duration::from_millis(100);
 
-fn shown() -> Option<ProgressBar> {
-    SHOWN.lock().ok()?.clone()
+/// The bar that is on the screen. It is global, because any code that prints a message must step around it.
+static CURRENT_BAR: Mutex<Option<indicatif::ProgressBar>> = Mutex::new(None);
+
+fn current_bar() -> MutexGuard<'static, Option<indicatif::ProgressBar>> {
+    CURRENT_BAR.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Prints without tearing the bar.
 pub fn beside_progress<T>(print: impl FnOnce() -> T) -> T {
-    match shown() {
+    let bar = current_bar().clone();
+    match bar {
         Some(bar) => bar.suspend(print),
         None => print(),
     }
 }
 
-/// The bar stays until this is dropped.
-pub struct Progress;
+/// The bar stays on the screen until this is dropped.
+pub struct ProgressBar;
 
-impl Progress {
-    /// With a counter for the work to set.
-    pub fn counting(template: &str, all: u64) -> (Self, Arc<AtomicU64>) {
-        let done = Arc::new(AtomicU64::new(0));
-        let shown = done.clone();
-        (
-            Self::show(template, move || (shown.load(Relaxed), all)),
-            done,
-        )
-    }
-
-    /// For a crawl, which Ctrl-C then stops in good order.
-    pub fn of_crawl(control: Arc<doorsign_crawl::Control>) -> Self {
-        let stopper = control.clone();
-        // If a handler is in place already, Ctrl-C is as good as a kill, which loses nothing that is stored.
-        let _ = ctrlc::set_handler(move || stopper.stop());
-        Self::show("{bar:30} {pos} of {len} URLs", move || {
-            let (settled, waiting) = control.progress();
-            (settled, settled + waiting)
-        })
-    }
-
-    /// `position` gives how much is done and how much there is in all. `template` is indicatif's.
-    fn show(template: &str, position: impl Fn() -> (u64, u64) + Send + 'static) -> Self {
-        if let (true, Ok(style), Ok(mut slot)) = (
-            std::io::stderr().is_terminal(),
-            ProgressStyle::with_template(&format!("{template}  {{elapsed}}")),
-            SHOWN.lock(),
-        ) {
-            *slot = Some(
-                ProgressBar::new(0)
-                    .with_style(style)
-                    .with_finish(ProgressFinish::AndClear),
-            );
-            std::thread::spawn(move || {
-                while let Some(bar) = shown() {
-                    let (done, all) = position();
-                    bar.update(|state| {
-                        state.set_len(all);
-                        state.set_pos(done);
-                    });
-                    std::thread::sleep(Duration::from_millis(100));
-                }
-            });
+impl ProgressBar {
+    /// Shows the count that a library keeps. `template` is in indicatif's syntax.
+    pub fn watching(template: &str, progress: Progress) -> Self {
+        if !std::io::stderr().is_terminal() {
+            return Self;
         }
+        let style = ProgressStyle::with_template(&format!("{template}  {{elapsed}}"));
+        let style = style.expect("templates are constants");
+        let bar = indicatif::ProgressBar::new(0).with_style(style);
+        *current_bar() = Some(bar.clone());
+        std::thread::spawn(move || {
+            while !bar.is_finished() {
+                bar.update(|state| {
+                    state.set_len(progress.total());
+                    state.set_pos(progress.done());
+                });
+                std::thread::sleep(REDRAW_INTERVAL);
+            }
+        });
         Self
+    }
+
+    /// Shows a crawl's progress, and lets Ctrl-C stop the crawl in good order.
+    pub fn of_crawl(control: Arc<doorsign_crawl::Control>) -> Self {
+        let progress = control.progress().clone();
+        // If a handler is in place already, Ctrl-C is as good as a kill, which loses nothing that is stored.
+        let _ = ctrlc::set_handler(move || control.stop());
+        Self::watching("{bar:30} {pos} of {len} URLs", progress)
     }
 }
 
-impl Drop for Progress {
+impl Drop for ProgressBar {
     fn drop(&mut self) {
-        SHOWN
-            .lock()
-            .into_iter()
-            .flat_map(|mut slot| slot.take())
-            .for_each(|bar| bar.finish_and_clear());
+        if let Some(bar) = current_bar().take() {
+            bar.finish_and_clear();
+        }
     }
 }

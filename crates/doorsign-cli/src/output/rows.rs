@@ -1,4 +1,4 @@
-//! Rows for programs: JSON lines and CSV, from one list of columns.
+//! Rows for programs: JSON lines and CSV, both from one `Serialize` type.
 
 use std::io::{self, Write};
 
@@ -31,53 +31,31 @@ pub struct FormatOption {
     pub format: Format,
 }
 
-/// A value in a row.
-pub trait Cell {
-    fn write_json(&self, out: &mut Vec<u8>);
-}
-
-impl<T: Serialize + ?Sized> Cell for T {
-    fn write_json(&self, out: &mut Vec<u8>) {
-        serde_json::to_writer(out, self).expect("cells are plain data");
-    }
-}
-
 /// Standard output, taking rows as JSON or CSV. For text, write to `out`.
 pub struct Rows {
     pub out: Stdout,
-    pub format: Format,
-    /// For each column, what stands before its value in JSON.
-    keys: Vec<String>,
+    format: Format,
+    /// These two buffers are reused from row to row.
     line: Vec<u8>,
-    cell: Vec<u8>,
     fields: JsonFields,
 }
 
 impl Rows {
-    pub fn new(format: Format, columns: &[&str]) -> io::Result<Self> {
-        let key =
-            |(position, name)| format!("{}\"{name}\":", if position == 0 { '{' } else { ',' });
-        let keys = columns.iter().enumerate().map(key).collect();
-        let mut rows = Self {
-            out: stdout(),
-            format,
-            keys,
-            line: Vec::new(),
-            cell: Vec::new(),
-            fields: JsonFields::default(),
-        };
-        if format == Format::Csv {
-            writeln!(rows.out, "{}", columns.join(","))?;
-        }
-        Ok(rows)
-    }
-
     /// Rows of one struct. `sample` shows which fields it has, since CSV needs a header even with no rows.
     pub fn of(format: Format, sample: &impl Serialize) -> io::Result<Self> {
+        let mut out = stdout();
         let mut fields = JsonFields::default();
-        fields.read(sample)?;
-        let names: Vec<&str> = fields.names().collect();
-        Self::new(format, &names)
+        if format == Format::Csv {
+            fields.read(sample)?;
+            let names: Vec<&str> = fields.names().collect();
+            writeln!(out, "{}", names.join(","))?;
+        }
+        Ok(Self {
+            out,
+            format,
+            line: Vec::new(),
+            fields,
+        })
     }
 
     /// Writes one row, which has the sample's fields.
@@ -100,31 +78,6 @@ impl Rows {
 
     pub fn is_text(&self) -> bool {
         self.format == Format::Text
-    }
-
-    /// Cells beyond the columns are left out, so that a command can have optional ones at the end.
-    pub fn write(&mut self, cells: &[&dyn Cell]) -> io::Result<()> {
-        self.line.clear();
-        if self.format == Format::Csv {
-            for (position, cell) in cells.iter().take(self.keys.len()).enumerate() {
-                self.line.extend((position > 0).then_some(b','));
-                self.push_csv(*cell)?;
-            }
-        } else {
-            for (key, cell) in self.keys.iter().zip(cells) {
-                self.line.extend_from_slice(key.as_bytes());
-                cell.write_json(&mut self.line);
-            }
-            self.line.push(b'}');
-        }
-        self.line.push(b'\n');
-        self.out.write_all(&self.line)
-    }
-
-    fn push_csv(&mut self, cell: &dyn Cell) -> io::Result<()> {
-        self.cell.clear();
-        cell.write_json(&mut self.cell);
-        push_csv_cell(&mut self.line, &self.cell)
     }
 
     pub fn finish(mut self) -> io::Result<()> {

@@ -101,15 +101,3 @@ pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
         number => format!("{number} {noun}s"),
     }
 }
-
-/// The first few names, and how many more there are.
-pub fn names<'a>(all: impl ExactSizeIterator<Item = &'a str>) -> String {
-    const SHOWN: usize = 8;
-    let hidden = all.len().saturating_sub(SHOWN);
-    let shown = all.take(SHOWN).collect::<Vec<_>>().join(", ");
-    if hidden == 0 {
-        shown
-    } else {
-        format!("{shown} and {hidden} more")
-    }
-}

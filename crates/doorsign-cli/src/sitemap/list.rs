@@ -12,7 +12,7 @@ use doorsign_crawl::sitemaps::{
 
 use crate::Outcome;
 use crate::options::{self, Network, NetworkOptions, as_url};
-use crate::output::{self, Format, FormatOption, Notes, Rows, Safe, count};
+use crate::output::{self, Format, FormatOption, Level, Notes, Rows, Safe, count};
 
 #[derive(clap::Args)]
 #[command(
@@ -95,7 +95,7 @@ impl Printer {
             }
             ListingEvent::Fault { sitemap, fault } => {
                 self.problems
-                    .tell(output::warning, format_args!("{sitemap}, {fault}"));
+                    .print(Level::Warning, format_args!("{sitemap}, {fault}"));
             }
             ListingEvent::Skipped { url, reason } => self.print_skipped(url, reason),
         }
@@ -104,8 +104,8 @@ impl Printer {
 
     fn print_skipped(&mut self, url: &Url, reason: &SkipReason) {
         if let Some(failure) = reason.local_failure() {
-            self.problems.tell(
-                output::error,
+            self.problems.print(
+                Level::Error,
                 format_args!("cannot ask for {url}: {failure}"),
             );
             return;
@@ -115,7 +115,7 @@ impl Printer {
             _ => reason.to_string(),
         };
         self.problems
-            .tell(output::warning, format_args!("{url} is skipped: {cause}"));
+            .print(Level::Warning, format_args!("{url} is skipped: {cause}"));
     }
 }
 

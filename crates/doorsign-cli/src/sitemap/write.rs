@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use doorsign::Agent;
 use doorsign::urls::Url;
+use doorsign_lint::list_names;
 use doorsign_site::{BuildFolder, SitemapSet, WrittenSitemaps};
 
 use crate::options::TableOptions;
-use crate::output::{self, Notes, Safe, count};
+use crate::output::{self, Level, Notes, Safe, count, describe_error};
 use crate::{Outcome, options};
 
 #[derive(clap::Args)]
@@ -59,11 +60,11 @@ fn add_folder(arguments: &Arguments, set: &mut SitemapSet, errors: &mut Notes) -
     let folder = BuildFolder::open(&arguments.source, Some(&arguments.base))?;
     let added = set.add_folder(&folder, &Agent::new(&arguments.agent))?;
     for refused in added.refused {
-        errors.tell(output::error, with_causes(refused));
+        errors.print(Level::Error, describe_error(&refused));
     }
     for (exclusion, urls) in added.excluded {
         let pages = count(urls.len(), "page");
-        let paths = output::names(urls.iter().map(Url::path));
+        let paths = list_names(urls.iter().map(Url::path));
         output::note(format_args!(
             "left out {pages}: {} ({paths})",
             exclusion.describe()
@@ -76,7 +77,7 @@ fn add_table(arguments: &Arguments, set: &mut SitemapSet, errors: &mut Notes) ->
     let mut table = arguments.table.open(&arguments.source)?;
     let name = table.name().to_owned();
     let added = set.add_table(&mut table, |line, problem| {
-        errors.bad_row(&name, line, with_causes(problem));
+        errors.bad_row(&name, line, describe_error(&problem));
     })?;
     if added.foreign_urls > 0 {
         output::warning(format_args!(
@@ -85,11 +86,6 @@ fn add_table(arguments: &Arguments, set: &mut SitemapSet, errors: &mut Notes) ->
         ));
     }
     Ok(())
-}
-
-/// An error's message, followed by those of its sources.
-fn with_causes(error: impl Into<anyhow::Error>) -> String {
-    format!("{:#}", error.into())
 }
 
 fn print_written(written: &WrittenSitemaps) -> io::Result<()> {

@@ -83,11 +83,11 @@ impl FolderSource {
         }
         self.folder
             .locate(url)
-            .ok_or_else(|| Error::Network("it lies outside the folder".to_owned()))
+            .ok_or_else(|| Error::network("it lies outside the folder"))
     }
 }
 
 /// A file that cannot be read is reported like a page that does not answer.
 fn unreadable(error: io::Error) -> Error {
-    Error::Network(error.to_string())
+    Error::network(error.to_string()).caused_by(error)
 }

@@ -66,7 +66,8 @@ pub(super) async fn fetch_sitemap(
 }
 
 fn temporary_file_error(error: io::Error) -> Error {
-    Error::Local(format!(
+    Error::local(format!(
         "cannot keep the sitemap in a temporary file: {error}; check TMPDIR"
     ))
+    .caused_by(error)
 }

@@ -41,7 +41,7 @@ impl RawBody {
             Ok(chunk) => Ok(chunk),
             // Many servers close without TLS's closing message, and browsers accept that.
             Err(error) if self.ends_at_close && is_abrupt_tls_close(&error) => Ok(None),
-            Err(error) => Err(classify(&error, self.timeout)),
+            Err(error) => Err(classify(&error, self.timeout).caused_by(error.without_url())),
         }
     }
 
@@ -96,7 +96,7 @@ impl BodyReader {
     async fn start_decoding(&mut self) {
         // The body moves into this future and is lost if the caller drops it, so this error stays
         // behind until the decoders are ready.
-        let cancelled = Error::Local("an earlier read of the body was cancelled".to_owned());
+        let cancelled = Error::local("an earlier read of the body was cancelled");
         let Self::Compressed(body, codings) = mem::replace(self, Self::Failed(cancelled)) else {
             return;
         };
@@ -121,6 +121,8 @@ async fn next_decoded_chunk(decoded: &mut ByteStream<'static>) -> io::Result<Opt
 pub(crate) fn decoding_error(error: io::Error) -> Error {
     match error.downcast::<Error>() {
         Ok(connection_error) => connection_error,
-        Err(error) => Error::Network(format!("the body cannot be decompressed: {error}")),
+        Err(error) => {
+            Error::network(format!("the body cannot be decompressed: {error}")).caused_by(error)
+        }
     }
 }

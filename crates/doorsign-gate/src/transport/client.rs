@@ -70,10 +70,11 @@ fn build_failure(error: reqwest::Error) -> Error {
     if let Some(shortage) = shortage_of_handles() {
         return shortage;
     }
-    Error::Local(format!(
+    Error::local(format!(
         "cannot set up HTTPS ({error}); \
         install the system's CA certificates, or name them in SSL_CERT_FILE"
     ))
+    .caused_by(error)
 }
 
 fn client_builder(kind: ClientKind, settings: &Settings) -> ClientBuilder {

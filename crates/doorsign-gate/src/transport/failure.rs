@@ -26,7 +26,7 @@ pub(super) fn classify(error: &reqwest::Error, timeout: Duration) -> Error {
     } else {
         "the request failed"
     };
-    Error::Network(format!("{problem}: {}", root_cause(error)))
+    Error::network(format!("{problem}: {}", root_cause(error)))
 }
 
 /// Whether the server closed the connection without TLS's closing message.
@@ -53,7 +53,7 @@ fn local_failure(error: &io::Error) -> Option<Error> {
         ErrorKind::NetworkDown | ErrorKind::NetworkUnreachable => "check this machine's connection",
         _ => return None,
     };
-    Some(Error::Local(format!(
+    Some(Error::local(format!(
         "this machine cannot make the request: {error}; {advice}"
     )))
 }

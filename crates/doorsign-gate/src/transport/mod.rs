@@ -47,7 +47,7 @@ impl Transport {
         debug!(url = ?redacted(url), "sending a request");
         let response = match request.send().await {
             Ok(response) => response,
-            Err(error) => return Err(self.classify_failure(url, &error, timeout)),
+            Err(error) => return Err(self.classify_failure(url, error, timeout)),
         };
         let status = response.status().as_u16();
         self.proxies
@@ -56,16 +56,19 @@ impl Transport {
     }
 
     /// Classifies an error, and takes a second look at those that seem to be the site's fault.
-    fn classify_failure(&self, url: &Url, error: &reqwest::Error, timeout: Duration) -> Error {
-        let failure = failure::classify(error, timeout);
+    fn classify_failure(&self, url: &Url, error: reqwest::Error, timeout: Duration) -> Error {
+        let failure = failure::classify(&error, timeout);
         let local_failure = match failure {
             Error::Network(_) | Error::Timeout(_) if self.proxies.is_used_for(url) => {
-                proxy::connection_failure(error)
+                proxy::connection_failure(&error)
             }
             // A name lookup that finds no free file handle reports only that the name is unknown.
             Error::Network(_) if error.is_connect() => failure::shortage_of_handles(),
             _ => None,
         };
-        local_failure.unwrap_or(failure)
+        // The URL is left out, because its query may hold a secret.
+        local_failure
+            .unwrap_or(failure)
+            .caused_by(error.without_url())
     }
 }

@@ -31,7 +31,7 @@ impl Proxies {
     ) -> Result<(), Error> {
         let is_refusal = status == 407 || (status >= 400 && is_marked_as_proxy_error(headers));
         if is_refusal && self.can_answer_for(url) {
-            return Err(Error::Local(format!(
+            return Err(Error::local(format!(
                 "the proxy answers HTTP {status} in the site's place; {ADVICE}"
             )));
         }
@@ -48,7 +48,7 @@ impl Proxies {
     ) -> Result<(), Error> {
         let is_doubtful = matches!(status, 401 | 403) && !headers.contains_key(VIA);
         if is_doubtful && self.can_answer_for(url) {
-            return Err(Error::Local(format!(
+            return Err(Error::local(format!(
                 "HTTP {status} may be the proxy's answer and not the site's; use https, or {ADVICE}"
             )));
         }
@@ -95,7 +95,7 @@ pub(super) fn connection_failure(error: &reqwest::Error) -> Option<Error> {
         return None;
     }
     let cause = root_cause(error);
-    Some(Error::Local(format!(
+    Some(Error::local(format!(
         "cannot connect through the proxy ({cause}); unless the site is down, {ADVICE}"
     )))
 }

@@ -54,5 +54,5 @@ async fn a_redirect_of_a_page_cannot_lead_to_a_private_address() {
 #[test]
 fn a_user_agent_cannot_smuggle_a_header() {
     let result = Gate::new("MyBot\r\nCookie: a");
-    assert!(matches!(result, Err(Error::Setup(_))));
+    assert!(matches!(result, Err(Error::InvalidUserAgent(_))));
 }

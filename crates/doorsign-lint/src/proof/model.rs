@@ -43,7 +43,6 @@ struct RulePositions {
 /// One Allow or Disallow rule of a [`Model`].
 pub(crate) struct ModelRule {
     pub allow: bool,
-    pub line: u32,
     pub pattern: Pattern,
     /// No real URL can match the pattern.
     pub is_unmatchable: bool,
@@ -172,7 +171,6 @@ impl ModelRule {
         let is_starred = pattern.pieces().nth(1).is_some();
         Self {
             allow: rule.allows(),
-            line: rule.line(),
             pattern,
             is_unmatchable,
             is_starred,

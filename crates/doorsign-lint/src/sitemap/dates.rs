@@ -5,7 +5,7 @@ use doorsign::sitemap::{Entry, Position};
 
 use super::findings::SitemapFindings;
 use super::lints;
-use crate::finding::shown;
+use crate::finding::shortened;
 
 const SECONDS_PER_DAY: i64 = 86_400;
 /// A date without a time has no zone, so it may be this far from the moment that it stands for.
@@ -20,7 +20,7 @@ pub(super) fn check_against_now(entry: &Entry, now: Timestamp, findings: &mut Si
         && age_in_seconds(lastmod, now) < -ZONE_LEEWAY_SECONDS
     {
         findings.add(&lints::FUTURE_DATE, entry.position, || {
-            format!("the lastmod of {} is in the future", shown(&entry.loc))
+            format!("the lastmod of {} is in the future", shortened(&entry.loc))
         });
     }
     if let Some(news) = &entry.news
@@ -28,7 +28,10 @@ pub(super) fn check_against_now(entry: &Entry, now: Timestamp, findings: &mut Si
         && age_in_seconds(published, now) > MAX_NEWS_AGE_SECONDS + ZONE_LEEWAY_SECONDS
     {
         findings.add(&lints::STALE_NEWS, entry.position, || {
-            format!("{} was published more than two days ago", shown(&entry.loc))
+            format!(
+                "{} was published more than two days ago",
+                shortened(&entry.loc)
+            )
         });
     }
 }

@@ -7,7 +7,7 @@ use super::dates::{self, SharedLastmod};
 use super::findings::SitemapFindings;
 use super::listed::ListedUrls;
 use super::{SitemapContext, lints};
-use crate::finding::shown;
+use crate::finding::shortened;
 use crate::{Finding, Options};
 
 /// Lints a sitemap item by item, for callers who are reading it anyway.
@@ -90,7 +90,7 @@ impl SitemapLinter {
                 let prefix = scope.prefix();
                 format!(
                     "{} is outside {prefix}, so search engines may ignore it",
-                    shown(url)
+                    shortened(url)
                 )
             });
             // The URL may be on another site, to which these rules do not apply.
@@ -100,7 +100,11 @@ impl SitemapLinter {
             && !rules.allows(url)
         {
             self.findings.add(&lints::DISALLOWED, entry.position, || {
-                format!("robots.txt forbids {}: {}", shown(url), rules.check(url))
+                format!(
+                    "robots.txt forbids {}: {}",
+                    shortened(url),
+                    rules.check(url)
+                )
             });
         }
     }

@@ -7,7 +7,7 @@ use doorsign::sitemap::{Entry, Position};
 
 use super::findings::SitemapFindings;
 use super::lints;
-use crate::finding::shown;
+use crate::finding::shortened;
 
 /// A URL's 64-bit hash. A file can hold a million URLs, so their text is not kept.
 type UrlHash = u64;
@@ -34,7 +34,7 @@ impl ListedUrls {
         let is_new = self.urls.insert(url);
         if !is_new {
             findings.add(&lints::DUPLICATE, entry.position, || {
-                format!("{} is listed again", shown(&entry.loc))
+                format!("{} is listed again", shortened(&entry.loc))
             });
         }
         for alternate in &entry.alternates {

@@ -149,9 +149,7 @@ fn robot_names(agents: &[String]) -> Result<Vec<String>, TesterError> {
     let mut names = Vec::new();
     let mut seen = HashSet::new();
     for text in agents {
-        let expanded = doorsign::agent::expand(text)
-            .map_err(|error| TesterError::InvalidAgent(error.into()))?;
-        for name in expanded {
+        for name in doorsign::agent::expand(text)? {
             if seen.insert(name) {
                 names.push(name.to_owned());
             }

@@ -15,7 +15,7 @@
 mod draft;
 mod judge;
 
-use std::error::Error;
+use doorsign::agent::RobotListError;
 
 pub use self::draft::{Draft, FixRequest, LoadRequest, fix};
 pub use self::judge::{GridVerdict, JudgeRequest, JudgeResponse, SharedChange, judge};
@@ -28,7 +28,7 @@ use crate::FixError;
 pub enum TesterError {
     /// One of the request's `agents` is neither a robot's name nor a purpose.
     #[error(transparent)]
-    InvalidAgent(Box<dyn Error + Send + Sync>),
+    InvalidAgent(#[from] RobotListError),
     /// The request asks for too many verdicts.
     #[error(
         "the table would be over the limit of {MAX_ROBOTS} robots or {MAX_VERDICTS} verdicts; use `doorsign check --urls`"

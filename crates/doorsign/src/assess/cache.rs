@@ -1,7 +1,8 @@
 //! One site's signs, read once for each robot that is asked about.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use super::{SiteRules, SiteSigns};
 use crate::{Agent, Dialect, RobotsOutcome, Rules, Verdict};
@@ -45,8 +46,8 @@ impl RulesCache {
     pub fn new(signs: SiteSigns) -> Self {
         Self {
             signs,
-            by_robot: HashMap::new(),
-            distinct_rules: HashSet::new(),
+            by_robot: HashMap::default(),
+            distinct_rules: HashSet::default(),
         }
     }
 
@@ -68,9 +69,12 @@ impl RulesCache {
         let parsed = self.signs.parse_rules(agent);
         let shared = match self.distinct_rules.get(&parsed) {
             Some(shared) => shared.clone(),
-            None => Arc::new(parsed),
+            None => {
+                let shared = Arc::new(parsed);
+                self.distinct_rules.insert(shared.clone());
+                shared
+            }
         };
-        self.distinct_rules.insert(shared.clone());
         let rules = self.signs.with_parsed_rules(agent, shared);
         self.by_robot.insert(
             agent.clone(),

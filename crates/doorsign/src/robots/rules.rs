@@ -54,6 +54,17 @@ impl Rules {
         Self::parse_bytes(body.as_ref(), agent)
     }
 
+    /// The rules of a group for `*` that has no other records.
+    pub(super) fn of_default_group(set: RuleSet, dialect: Dialect) -> Self {
+        Self {
+            set,
+            records: None,
+            dialect,
+            group: GroupKind::Default,
+            is_cut: false,
+        }
+    }
+
     /// This is not generic, so the scanner is compiled once for all types of body.
     fn parse_bytes(body: &[u8], agent: &Agent) -> Self {
         let file = FileText::new(body, agent.dialect().spec());

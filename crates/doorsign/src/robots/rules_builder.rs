@@ -1,7 +1,7 @@
 //! Builds [`Rules`] from records and patterns that are already parsed.
 
-use super::builder::Builder;
-use super::{Dialect, GroupKind, Key, Pattern, Record, Rules};
+use super::matcher::RuleSetBuilder;
+use super::{Dialect, Key, Pattern, Record, Rules};
 
 /// Collects rules from any groups or files into one [`Rules`], for tools that reason about rules.
 ///
@@ -23,7 +23,7 @@ use super::{Dialect, GroupKind, Key, Pattern, Record, Rules};
 /// ```
 #[derive(Default)]
 pub struct RulesBuilder {
-    rules: Builder,
+    rules: RuleSetBuilder,
     /// The line of the latest rule. A rule set sizes its line numbers by the last one, so they must never decrease.
     line: u32,
 }
@@ -47,7 +47,7 @@ impl RulesBuilder {
 
     fn add(&mut self, is_allow: bool, value: &[u8]) {
         self.rules
-            .add_any(value, is_allow, self.line, Dialect::Standard.reading());
+            .add_value(value, is_allow, self.line, Dialect::Standard.spec());
     }
 
     /// How many rules there are so far. The next rule will have this position in [`Rules::iter`].
@@ -57,12 +57,6 @@ impl RulesBuilder {
 
     /// The finished rules.
     pub fn build(self) -> Rules {
-        Rules {
-            set: self.rules.finish(),
-            records: None,
-            dialect: Dialect::Standard,
-            group: GroupKind::Default,
-            cut: false,
-        }
+        Rules::of_default_group(self.rules.finish(), Dialect::Standard)
     }
 }

@@ -1,6 +1,7 @@
 //! The ways in which a policy can be invalid.
 
-use std::error::Error;
+use doorsign::agent::RobotListError;
+use doorsign::usage::UnknownUse;
 
 /// Why no robots.txt can be written from a [`Policy`](crate::Policy).
 #[derive(Debug, thiserror::Error)]
@@ -20,7 +21,7 @@ pub enum GenerateError {
     InvalidDelay(f64),
     /// A list of robots has an unknown purpose, or is empty.
     #[error(transparent)]
-    InvalidAgent(Box<dyn Error + Send + Sync>),
+    InvalidAgent(#[from] RobotListError),
     /// A robot's name could not be written on a User-agent line.
     #[error("{0:?} is not a robot's name; give its product token, such as GPTBot")]
     InvalidRobotName(String),
@@ -38,7 +39,7 @@ pub enum GenerateError {
     GroupForRefusedRobot(String),
     /// A signal names an unknown use.
     #[error(transparent)]
-    UnknownUse(Box<dyn Error + Send + Sync>),
+    UnknownUse(#[from] UnknownUse),
     /// A signal says neither yes nor no.
     #[error("the signal {0:?} has no answer; end it with =yes or =no")]
     SignalWithoutAnswer(String),

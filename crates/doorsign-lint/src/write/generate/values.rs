@@ -55,9 +55,7 @@ fn rules_for(
 pub(super) fn robot_names(agents: &[String]) -> Result<NameList, GenerateError> {
     let mut list = NameList::default();
     for text in agents {
-        let expanded = doorsign::agent::expand(text.trim())
-            .map_err(|error| GenerateError::InvalidAgent(error.into()))?;
-        for name in expanded {
+        for name in doorsign::agent::expand(text.trim())? {
             if !is_valid_name(name) {
                 return Err(GenerateError::InvalidRobotName(name.to_owned()));
             }
@@ -166,11 +164,10 @@ impl SignalAnswers {
             "no" => YesOrNo::No,
             _ => return Err(GenerateError::SignalWithoutAnswer(signal.to_owned())),
         };
-        match name.trim().parse::<Use>() {
-            Ok(Use::Search) => self.search = Some(answer),
-            Ok(Use::AiInput) => self.ai_input = Some(answer),
-            Ok(Use::AiTraining) => self.ai_training = Some(answer),
-            Err(error) => return Err(GenerateError::UnknownUse(error.into())),
+        match name.trim().parse()? {
+            Use::Search => self.search = Some(answer),
+            Use::AiInput => self.ai_input = Some(answer),
+            Use::AiTraining => self.ai_training = Some(answer),
         }
         Ok(())
     }

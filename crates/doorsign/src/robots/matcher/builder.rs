@@ -40,6 +40,15 @@ impl RuleSetBuilder {
         self.written_values.clear();
     }
 
+    pub fn rule_count(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// As [`add`](Self::add), for a value that does not come from the scanner.
+    pub fn add_value(&mut self, value: &[u8], allows: bool, line: u32, spec: &DialectSpec) {
+        self.add_any_value(value, RuleOrigin { allows, line }, spec);
+    }
+
     /// Adds what a record of `text` stands for: no rule, one or several.
     #[inline(always)]
     pub fn add(&mut self, text: &[u8], record: &ScannedRecord, spec: &DialectSpec) {
