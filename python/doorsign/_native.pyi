@@ -6,10 +6,23 @@ from typing import Any, Generic, TypeVar, final
 from typing_extensions import Self
 
 from ._tables import ArrowArray, ArrowStream
-from .results import Change, Finding, Group, Page, Record, RequestRate, Response, SitemapFault, Usage, Verdict, Visit
+from .results import (
+    Change,
+    Finding,
+    Group,
+    Page,
+    Record,
+    RequestRate,
+    Response,
+    SitemapEntry,
+    SitemapFault,
+    Usage,
+    Verdict,
+    Visit,
+)
 
 __all__ = [
-    "MOST_REDIRECTS",
+    "MAX_ROBOTS_REDIRECTS",
     "Call",
     "Completions",
     "Crawl",
@@ -20,8 +33,9 @@ __all__ = [
     "Rules",
     "SitemapReader",
     "__version__",
-    "access",
+    "blanket_verdict",
     "diff",
+    "is_private_host",
     "lint",
     "lint_sitemap",
     "origins",
@@ -32,7 +46,7 @@ __all__ = [
     "write_sitemaps",
 ]
 __version__: str
-MOST_REDIRECTS: int
+MAX_ROBOTS_REDIRECTS: int
 
 _T_co = TypeVar("_T_co", covariant=True)
 
@@ -119,14 +133,15 @@ class SitemapReader:
 @final
 class Judge:
     def __new__(
-        cls, table: ArrowStream, agents: list[str], uses: list[str], dialect: str | None, resolve: bool
+        cls, table: ArrowStream, agents: list[str], uses: list[str], dialect: str | None, follow_redirects: bool
     ) -> Self: ...
     def check(self, urls: ArrowStream | ArrowArray, details: bool) -> ArrowStream: ...
 
-def access(status: int) -> str: ...
+def blanket_verdict(status: int) -> bool | None: ...
+def is_private_host(host: str) -> bool: ...
 def retry_after(value: str, date: str | None) -> float | None: ...
 def origins(urls: ArrowStream | ArrowArray) -> ArrowStream: ...
-def read_warc(paths: list[str], as_of: str | None, resolve: bool) -> tuple[ArrowStream, list[str]]: ...
+def read_warc(paths: list[str], as_of: str | None, follow_redirects: bool) -> tuple[ArrowStream, list[str]]: ...
 def lint(body: str | bytes, *, ignore: Sequence[str] | None = None) -> list[Finding]: ...
 def lint_sitemap(
     body: str | bytes, url: str | None = None, *, ignore: Sequence[str] | None = None
@@ -136,6 +151,6 @@ def read_page(
     body: str | bytes, url: str, headers: list[tuple[str | bytes, str | bytes]], agent: str, text: bool
 ) -> Page: ...
 def write_sitemaps(
-    entries: Iterable[tuple[object, ...]], out: str | os.PathLike[str], base: str, gzip: bool
+    entries: Iterable[str | SitemapEntry], out: str | os.PathLike[str], base: str, gzip: bool
 ) -> list[Path]: ...
 def run_command(words: list[str]) -> int: ...

@@ -1,15 +1,12 @@
-"""What `arrow` and `spark` share."""
+"""Arrow tables of WARC files, for `arrow` and `spark`."""
 
 import datetime
-import os
 import warnings
 from collections.abc import Iterable
 from typing import Protocol
 
 from . import _native
-
-Path = str | os.PathLike[str]
-Names = str | Iterable[str]
+from ._arguments import Path, path_list
 
 
 class ArrowStream(Protocol):
@@ -19,6 +16,8 @@ class ArrowStream(Protocol):
 
 
 class ArrowArray(Protocol):
+    """A column in one piece."""
+
     def __arrow_c_array__(self, requested_schema: object | None = None) -> tuple[object, object]: ...
 
 
@@ -26,18 +25,13 @@ class DamagedRecordWarning(UserWarning):
     """A WARC record could not be read, and was skipped."""
 
 
-def name_list(names: Names) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)
-
-
-def path_list(paths: Path | Iterable[Path]) -> list[str]:
-    return [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
-
-
-def read_table(paths: Path | Iterable[Path], as_of: str | datetime.date | None, *, resolve: bool) -> ArrowStream:
-    table, damage = _native.read_warc(
-        path_list(paths), as_of.isoformat() if isinstance(as_of, datetime.date) else as_of, resolve
-    )
+def read_table(
+    paths: Path | Iterable[Path], as_of: str | datetime.date | None, *, follow_redirects: bool
+) -> ArrowStream:
+    """A row for each capture of an origin or, without `follow_redirects`, for each record."""
+    if isinstance(as_of, datetime.date):
+        as_of = as_of.isoformat()
+    table, damage = _native.read_warc(path_list(paths), as_of, follow_redirects)
     for message in damage:
         warnings.warn(message, DamagedRecordWarning, stacklevel=3)
     return table

@@ -5,6 +5,7 @@ import os
 from collections.abc import Generator, Iterable
 
 from . import _native
+from ._arguments import string_list
 from .gate import Gate
 from .results import Visit
 
@@ -30,14 +31,15 @@ def crawl(
     `agent` is sent and obeyed. Notes, such as of a trap or a parked host, are logged.
     """
     gate = Gate(agent, allow_private=allow_private, delay=delay, per_host=per_host, timeout=timeout, max_wait=max_wait)
-    limits = {"max_pages": max_pages, "max_depth": max_depth, "max_time": max_time}
     settings = {
         "db": db,
-        "also": [also] if isinstance(also, str) else list(also),
+        "also": string_list(also),
         "ignore_robots": ignore_robots,
-        **limits,
+        "max_pages": max_pages,
+        "max_depth": max_depth,
+        "max_time": max_time,
     }
-    running = _native.Crawl(gate._gate, [seeds] if isinstance(seeds, str) else list(seeds), settings)
+    running = _native.Crawl(gate._gate, string_list(seeds), settings)
     try:
         while (event := running.next_event()) is not None:
             if isinstance(event, str):

@@ -4,12 +4,15 @@ from collections.abc import Coroutine, Generator, Iterable
 from typing import Any, TypeVar
 
 from . import _native
+from ._arguments import string_list
 from .results import Response, Verdict
 
 T = TypeVar("T")
 
 
-class _Settings:
+class _GateBase:
+    """The settings and the pickling that `Gate` and `AsyncGate` share."""
+
     def __init__(
         self,
         user_agent: str,
@@ -29,7 +32,7 @@ class _Settings:
         self.__setstate__(
             {
                 "user_agent": user_agent,
-                "trust": [trust] if isinstance(trust, str) else list(trust),
+                "trust": string_list(trust),
                 "allow_private": allow_private,
                 "delay": delay,
                 "per_host": per_host,
@@ -64,7 +67,7 @@ async def _await(call: "_native.Call[T]") -> T:
     return await result(call)
 
 
-class Gate(_Settings):
+class Gate(_GateBase):
     """Says whether and when a robot may fetch a URL. Threads can share one."""
 
     def check(self, url: str) -> Verdict:
@@ -106,7 +109,7 @@ class PendingPermit(Coroutine[Any, Any, _native.Permit]):
         self._permit.release()
 
 
-class AsyncGate(_Settings):
+class AsyncGate(_GateBase):
     """A `Gate` for asyncio."""
 
     async def check(self, url: str) -> Verdict:

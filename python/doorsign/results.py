@@ -1,4 +1,4 @@
-"""The values and exceptions that doorsign's calls give. The native module fills their fields by position."""
+"""The values and exceptions that doorsign's calls give. The native module fills their fields by name."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -82,6 +82,8 @@ class Page:
 class SitemapEntry(NamedTuple):
     """A page or, in an index, a sitemap."""
 
+    # The native module makes these as plain tuples, for speed, so the order of the fields must match its own.
+
     url: str
     lastmod: str | None = None
     changefreq: str | None = None
@@ -104,7 +106,7 @@ class SitemapFault(NamedTuple):
 
 @dataclass(slots=True)
 class Finding:
-    """What a lint found. `fix` is "safe" or "unsafe" if `doorsign lint` can mend it."""
+    """What a lint found. `fix` is "safe" or "unsafe" if `doorsign lint` can fix it."""
 
     code: str
     severity: str

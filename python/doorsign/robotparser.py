@@ -7,18 +7,22 @@ from urllib.robotparser import RequestRate
 from . import _native
 from .gate import Gate, _wait
 
-_MOST_AGENTS = 64
+# A program may send any number of User-Agent headers, so the cache starts afresh when it holds this many.
+_MAX_AGENTS = 64
 
 
 class RulesByAgent(dict[str | bytes, _native.Rules]):
-    """One file, read once for each User-Agent that is asked about."""
+    """One file, read once for each User-Agent that is asked about.
+
+    It is a dict, not the core's cache, so that a lookup uses the hash that Python has stored in the string.
+    """
 
     def __init__(self, body: str | bytes = b"") -> None:
         super().__init__()
         self.body = body
 
     def __missing__(self, agent: str | bytes) -> _native.Rules:
-        if len(self) >= _MOST_AGENTS:
+        if len(self) >= _MAX_AGENTS:
             self.clear()
         name = agent.decode(errors="replace") if isinstance(agent, bytes) else agent
         return self.setdefault(agent, _native.Rules(self.body, name))
@@ -59,17 +63,27 @@ class RobotFileParser:
         self.modified()
 
     def can_fetch(self, useragent: str, url: str) -> bool:
-        if self.disallow_all or self.allow_all:
-            return not self.disallow_all
-        return bool(self.last_checked) and self._rules[useragent].allows(url)
+        if self.disallow_all:
+            return False
+        if self.allow_all:
+            return True
+        if not self.last_checked:
+            return False
+        return self._rules[useragent].allows(url)
 
     def crawl_delay(self, useragent: str) -> float | None:
         delay = self._rules[useragent].crawl_delay
-        return int(delay) if delay is not None and delay.is_integer() else delay
+        # The standard library gives whole seconds as an int.
+        if delay is not None and delay.is_integer():
+            return int(delay)
+        return delay
 
     def request_rate(self, useragent: str) -> RequestRate | None:
-        slowest = max(self._rules[useragent].request_rates, key=lambda rate: rate.seconds / rate.requests, default=None)
-        return RequestRate(slowest.requests, round(slowest.seconds)) if slowest else None
+        rates = self._rules[useragent].request_rates
+        if not rates:
+            return None
+        slowest = max(rates, key=lambda rate: rate.seconds / rate.requests)
+        return RequestRate(slowest.requests, round(slowest.seconds))
 
     def site_maps(self) -> list[str] | None:
         return _native.RobotsTxt(self._rules.body).sitemaps or None

@@ -9,10 +9,9 @@ DOWNLOADER_MIDDLEWARES = {
 SPIDER_MIDDLEWARES = {"doorsign.scrapy.PageDirectivesMiddleware": 550}
 """
 
-import ipaddress
 import logging
 import time
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 from urllib.parse import urlsplit
 from weakref import WeakKeyDictionary, ref
 
@@ -26,7 +25,7 @@ from scrapy.utils.httpobj import urlparse_cached
 from scrapy.utils.python import to_unicode
 from w3lib.url import canonicalize_url
 
-from ._native import MOST_REDIRECTS, RobotsTxt, access, retry_after
+from ._native import MAX_ROBOTS_REDIRECTS, RobotsTxt, blanket_verdict, is_private_host, retry_after
 from .pages import read_page
 from .results import Page
 from .robotparser import RulesByAgent
@@ -39,7 +38,8 @@ _SHORTEST_DELAY = 0.001
 
 def _log_closed(url: str, cause: str) -> None:
     parts = urlsplit(url)
-    logging.getLogger("doorsign").warning("%s://%s is closed: %s", parts.scheme, parts.netloc.split("@")[-1], cause)
+    host_without_credentials = parts.netloc.split("@")[-1]
+    logging.getLogger("doorsign").warning("%s://%s is closed: %s", parts.scheme, host_without_credentials, cause)
 
 
 class RobotParser(robotstxt.RobotParser):
@@ -56,12 +56,13 @@ class RobotParser(robotstxt.RobotParser):
             _Pacing.of(crawler)
         return cls(robotstxt_body)
 
-    def heed_status(self, status: int) -> None:
+    def apply_status(self, status: int) -> None:
         """Scrapy takes any body for rules, but an error page has none, and a server's fault closes the site."""
-        meaning = access(status)
-        if meaning != "rules":
-            self._rules = RulesByAgent()
-        if meaning == "closed":
+        is_site_open = blanket_verdict(status)
+        if is_site_open is None:
+            return
+        self._rules = RulesByAgent()
+        if not is_site_open:
             self._closed_because = f"its robots.txt answers HTTP {status}"
 
     def allowed(self, url: str | bytes, user_agent: str | bytes) -> bool:
@@ -130,19 +131,22 @@ class _Pacing:
 
     def _adopt_parser(self, robotparser: robotstxt.RobotParser, request: Request, response: Response) -> None:
         if isinstance(robotparser, RobotParser):
-            robotparser.heed_status(response.status)
+            robotparser.apply_status(response.status)
             self._parsers[urlparse_cached(request).netloc] = robotparser
 
     def _keep_crawl_delay(self, request: Request) -> None:
         crawler = self._crawler()
         parser = self._parsers.get(urlparse_cached(request).netloc)
-        delay = parser.crawl_delay(_user_agent(crawler, request)) if parser and crawler else None
-        if delay and delay <= _LONGEST_WAIT:
-            slot = self._slot(request)
-            slot.delay = max(slot.delay, delay)
-            slot.jitter = 0.0
-            slot.concurrency = 1
-            request.meta["autothrottle_dont_adjust_delay"] = True
+        if not crawler or not parser:
+            return
+        delay = parser.crawl_delay(_user_agent(crawler, request))
+        if not delay or delay > _LONGEST_WAIT:
+            return
+        slot = self._slot(request)
+        slot.delay = max(slot.delay, delay)
+        slot.jitter = 0.0
+        slot.concurrency = 1
+        request.meta["autothrottle_dont_adjust_delay"] = True
 
     def _keep_retry_after(self, response: Response, request: Request) -> None:
         if response.status not in (429, 503):
@@ -164,18 +168,14 @@ class _Pacing:
         self._closed_until[urlparse_cached(request).netloc] = time.monotonic() + pause
         # These requests are past the middlewares already, and would go out at once.
         queue = self._slot(request).queue
-        for waiting in [waiting for waiting in queue if self.is_closed(waiting[0])]:
-            queue.remove(waiting)
-            waiting[1].errback(IgnoreRequest("the site asks for a long pause"))
+        for queued_request, deferred in list(queue):
+            if self.is_closed(queued_request):
+                queue.remove((queued_request, deferred))
+                deferred.errback(IgnoreRequest("the site asks for a long pause"))
 
 
 def _is_private(url: str) -> bool:
-    """Whether the URL's host, as written, is not public."""
-    host = urlsplit(url).hostname or ""
-    try:
-        return not ipaddress.ip_address(host).is_global
-    except ValueError:
-        return host == "localhost" or host.endswith(".localhost")
+    return is_private_host(urlsplit(url).hostname or "")
 
 
 class RobotsTxtMiddleware(ScrapysMiddleware):
@@ -202,7 +202,7 @@ class RobotsTxtMiddleware(ScrapysMiddleware):
             raise IgnoreRequest("robots.txt redirects to a private address")
         # A redirect inherits both from the request that it answers.
         request.meta["allow_offsite"] = True
-        request.meta.setdefault("redirect_ttl", MOST_REDIRECTS)
+        request.meta.setdefault("redirect_ttl", MAX_ROBOTS_REDIRECTS)
 
     def process_request_2(self, rp: robotstxt.RobotParser | None, request: Request) -> None:
         if rp is not None:
@@ -215,6 +215,18 @@ class RobotsTxtMiddleware(ScrapysMiddleware):
         raise IgnoreRequest("robots.txt is unreachable")
 
 
+class _ReadPage(NamedTuple):
+    page: Page
+    # The page's nofollow links, spelled as `canonicalize_url` spells them.
+    nofollow_urls: set[str]
+
+    def may_follow(self, url: str) -> bool:
+        if not self.page.follow:
+            return False
+        # Canonicalizing is slow, and most pages have no such links.
+        return not self.nofollow_urls or canonicalize_url(url) not in self.nofollow_urls
+
+
 class PageDirectivesMiddleware(BaseSpiderMiddleware):
     """Drops the items of noindex pages, the requests of nofollow pages, and requests for links marked nofollow.
 
@@ -223,18 +235,20 @@ class PageDirectivesMiddleware(BaseSpiderMiddleware):
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._pages: WeakKeyDictionary[Response, tuple[Page, set[str]]] = WeakKeyDictionary()
+        self._pages: WeakKeyDictionary[Response, _ReadPage] = WeakKeyDictionary()
 
     def get_processed_request(self, request: Request, response: Response | None) -> Request | None:
-        read = None if request.meta.get("dont_obey_robotstxt") else self._read(response)
-        if read and (not read[0].follow or (read[1] and canonicalize_url(request.url) in read[1])):
+        if request.meta.get("dont_obey_robotstxt"):
+            return request
+        read = self._read(response)
+        if read and not read.may_follow(request.url):
             self._count("nofollow")
             return None
         return request
 
     def get_processed_item(self, item: Any, response: Response | None) -> Any:
         read = self._read(response)
-        if read and not read[0].index:
+        if read and not read.page.index:
             self._count("noindex")
             return None
         return item
@@ -243,12 +257,12 @@ class PageDirectivesMiddleware(BaseSpiderMiddleware):
         if self.crawler.stats:
             self.crawler.stats.inc_value(f"doorsign/{directive}")
 
-    def _read(self, response: Response | None) -> tuple[Page, set[str]] | None:
+    def _read(self, response: Response | None) -> _ReadPage | None:
         if response is None or not response.url.startswith(("http://", "https://")):
             return None
         if response not in self._pages:
             agent = _user_agent(self.crawler, response.request)
             headers = [(name, value) for name in response.headers for value in response.headers.getlist(name)]
             page = read_page(response.body, response.url, headers=headers, agent=agent)
-            self._pages[response] = (page, {canonicalize_url(url) for url in page.nofollow_links})
+            self._pages[response] = _ReadPage(page, {canonicalize_url(url) for url in page.nofollow_links})
         return self._pages[response]

@@ -9,6 +9,7 @@ from pathlib import Path
 from . import _native
 from .results import SitemapEntry, SitemapFault
 
+# The class's own constructor is written in Python, and would take longer than reading the entry.
 _as_entry = partial(tuple.__new__, SitemapEntry)
 
 
@@ -47,11 +48,12 @@ def write_sitemaps(
 
     Old files are replaced only if every entry is good.
     """
+    if isinstance(entries, str):
+        entries = [entries]
+    return _native.write_sitemaps(map(_require_writable, entries), out, base, gzip)
 
-    def fields(given: str | SitemapEntry) -> tuple[object, ...]:
-        entry = SitemapEntry(given) if isinstance(given, str) else given
-        if entry.videos or entry.news:
-            raise ValueError(f"{entry.url}: video and news entries cannot be written from Python")
-        return (*entry[:4], entry.images, entry.hreflang)
 
-    return _native.write_sitemaps(map(fields, [entries] if isinstance(entries, str) else entries), out, base, gzip)
+def _require_writable(entry: str | SitemapEntry) -> str | SitemapEntry:
+    if not isinstance(entry, str) and (entry.videos or entry.news):
+        raise ValueError(f"{entry.url}: video and news entries cannot be written from Python")
+    return entry

@@ -3,26 +3,18 @@
 //! No thread of ours ever attaches to the interpreter, because one that does so during its shutdown aborts the
 //! process. A result stays in Rust until Python's own thread fetches it, so a cancelled call cannot leak a permit.
 
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::sync::Mutex;
+use std::sync::mpsc::{self, Receiver, Sender};
 
-use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use tokio::runtime::Runtime;
 use tokio::task::AbortHandle;
 
 use crate::convert::Object;
-
-/// How long Ctrl-C, or the end of the program, waits for a blocked thread.
-const POLL_INTERVAL: Duration = Duration::from_millis(50);
+use crate::waiting::{self, POLL_INTERVAL, lock};
 
 /// A finished call's result, still to be turned into a Python value.
 pub type Finished = Box<dyn for<'py> FnOnce(Python<'py>) -> PyResult<Object<'py>> + Send>;
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// Tells an event loop which of its calls have finished.
 #[pyclass(frozen, module = "doorsign._native")]
@@ -46,8 +38,12 @@ impl Completions {
     fn take(&self, py: Python<'_>) -> Vec<u64> {
         py.detach(|| {
             let receiver = lock(&self.receiver);
-            let first = receiver.recv_timeout(POLL_INTERVAL).ok();
-            first.into_iter().chain(receiver.try_iter()).collect()
+            let Ok(first) = receiver.recv_timeout(POLL_INTERVAL) else {
+                return Vec::new();
+            };
+            let mut finished = vec![first];
+            finished.extend(receiver.try_iter());
+            finished
         })
     }
 }
@@ -110,16 +106,9 @@ impl Call {
 
     /// Waits for the result, and gives it or raises its error. It can be asked for once.
     fn result<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
-        let no_result = || PyRuntimeError::new_err("the call stopped without a result");
-        let mut receiver = lock(&self.result).take().ok_or_else(no_result)?;
-        loop {
-            let receiver = &mut receiver;
-            match py.detach(move || receiver.recv_timeout(POLL_INTERVAL)) {
-                Ok(finished) => return finished(py),
-                Err(RecvTimeoutError::Timeout) => py.check_signals()?,
-                Err(RecvTimeoutError::Disconnected) => return Err(no_result()),
-            }
-        }
+        let receiver = lock(&self.result).take().ok_or_else(waiting::no_result)?;
+        let finished = waiting::receive(py, receiver)?;
+        finished(py)
     }
 
     /// Stops the call, and drops a result that nobody has taken.

@@ -1,183 +1,104 @@
-//! Between Python's values and ours.
+//! Turns Python's arguments into our values.
 
 use std::borrow::Cow;
 use std::time::Duration;
 
-use doorsign::usage::{Usage, Use};
-use doorsign::{Agent, Verdict};
-use doorsign_gate::Url;
-use pyo3::call::PyCallArgs;
-use pyo3::exceptions::{PyTypeError, PyValueError};
+use doorsign::Agent;
+use doorsign::agent::Purpose;
+use doorsign::urls::{Url, parse_url};
+use doorsign_cli::describe_error;
+use pyo3::exceptions::{PyOSError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyByteArray, PyBytes, PyString};
 
 pub type Object<'py> = Bound<'py, PyAny>;
 
-/// Giving up the GIL costs more than a small input takes.
-const LARGE_BYTES: usize = 1 << 16;
+/// Longer times, infinity among them, are cut to this. It is over thirty years.
+const MAX_SECONDS: f64 = 1e9;
 
-pub fn detach_if_large<T: Send>(py: Python<'_>, size: usize, work: impl FnOnce() -> T + Send) -> T {
-    if size > LARGE_BYTES {
-        py.detach(work)
-    } else {
-        work()
-    }
-}
-
-/// Runs work that may take seconds on a thread of its own, so that Ctrl-C need not wait for it.
-pub fn interruptible<T: Send + 'static>(
-    py: Python<'_>,
-    size: usize,
-    work: impl FnOnce() -> T + Send + 'static,
-) -> PyResult<T> {
-    if size < LARGE_BYTES / 16 {
-        return Ok(py.detach(work));
-    }
-    let (sender, mut receiver) = std::sync::mpsc::channel();
-    std::thread::spawn(move || sender.send(work()));
-    loop {
-        let receiver = &mut receiver;
-        match py.detach(move || receiver.recv_timeout(Duration::from_millis(50))) {
-            Err(std::sync::mpsc::RecvTimeoutError::Timeout) => py.check_signals()?,
-            result => {
-                return result.map_err(|_| {
-                    pyo3::exceptions::PyRuntimeError::new_err("the work stopped without a result")
-                });
-            }
-        }
-    }
-}
-
+/// The bytes of a `str`, `bytes` or `bytearray`. The usual case is inlined, because `Rules.allows` spends its time here.
 #[inline(always)]
 pub fn bytes<'a>(value: &'a Object<'_>) -> PyResult<Cow<'a, [u8]>> {
-    match value
-        .cast_exact::<PyString>()
-        .ok()
-        .and_then(|text| text.to_str().ok())
+    if let Ok(string) = value.cast_exact::<PyString>()
+        && let Ok(text) = string.to_str()
     {
-        Some(text) => Ok(text.as_bytes().into()),
-        None => other_bytes(value),
+        return Ok(Cow::Borrowed(text.as_bytes()));
     }
+    other_bytes(value)
 }
 
 fn other_bytes<'a>(value: &'a Object<'_>) -> PyResult<Cow<'a, [u8]>> {
     if let Ok(bytes) = value.cast::<PyBytes>() {
-        return Ok(bytes.as_bytes().into());
+        return Ok(Cow::Borrowed(bytes.as_bytes()));
     }
-    match (value.cast::<PyByteArray>(), value.cast::<PyString>()) {
-        (Ok(array), _) => Ok(array.to_vec().into()),
-        (_, Ok(text)) => {
-            // Such surrogates stand for the bytes that were not UTF-8.
-            let restored = text
-                .call_method1("encode", ("utf-8", "surrogateescape"))
-                .and_then(|bytes| bytes.extract());
-            Ok(restored
-                .unwrap_or_else(|_| text.to_string_lossy().as_bytes().to_vec())
-                .into())
-        }
-        _ => Err(PyTypeError::new_err(format!(
-            "expected str or bytes, not {}",
-            value.get_type().name()?
-        ))),
+    if let Ok(array) = value.cast::<PyByteArray>() {
+        return Ok(Cow::Owned(array.to_vec()));
+    }
+    let Ok(string) = value.cast::<PyString>() else {
+        let type_name = value.get_type().name()?;
+        return Err(PyTypeError::new_err(format!(
+            "expected str or bytes, not {type_name}"
+        )));
+    };
+    // Python decodes bytes that are not UTF-8 to lone surrogates, and this turns them back.
+    match string.call_method1("encode", ("utf-8", "surrogateescape")) {
+        Ok(restored) => Ok(Cow::Owned(restored.extract()?)),
+        Err(_) => Ok(Cow::Owned(string.to_string_lossy().as_bytes().to_vec())),
     }
 }
 
-pub fn invalid(cause: impl ToString) -> PyErr {
+/// The text of a `str` or `bytes`.
+pub fn text(value: &Object<'_>) -> PyResult<String> {
+    Ok(String::from_utf8_lossy(&bytes(value)?).into_owned())
+}
+
+pub fn value_error(cause: impl ToString) -> PyErr {
     PyValueError::new_err(cause.to_string())
 }
 
+pub fn os_error(error: impl std::error::Error) -> PyErr {
+    PyOSError::new_err(describe_error(&error))
+}
+
 pub fn url(text: &str) -> PyResult<Url> {
-    doorsign_gate::parse_url(text).map_err(|error| invalid(format_args!("{text:?} is {error}")))
+    parse_url(text).map_err(|error| value_error(format!("{text:?} is {error}")))
+}
+
+pub fn urls(texts: &[String]) -> PyResult<Vec<Url>> {
+    texts.iter().map(|text| url(text)).collect()
 }
 
 pub fn seconds(value: f64) -> PyResult<Duration> {
-    Duration::try_from_secs_f64(value.min(1e9))
-        .ok()
-        .filter(|_| !value.is_nan())
-        .ok_or_else(|| invalid(format_args!("{value} is not a number of seconds")))
+    if value.is_nan() || value < 0.0 {
+        return Err(value_error(format!("{value} is not a number of seconds")));
+    }
+    Ok(Duration::from_secs_f64(value.min(MAX_SECONDS)))
 }
 
-/// With purposes and lists spelled out.
-pub fn names(given: &[String]) -> PyResult<Vec<&str>> {
-    let each = given
-        .iter()
-        .map(|text| doorsign::agent::expand(text).map_err(invalid));
-    Ok(each.collect::<PyResult<Vec<_>>>()?.concat())
+/// The robots' names, with purposes and lists spelled out.
+pub fn robot_names(given: &[String]) -> PyResult<Vec<&str>> {
+    let mut names = Vec::new();
+    for text in given {
+        names.extend(doorsign::agent::expand(text).map_err(value_error)?);
+    }
+    Ok(names)
 }
 
+/// One robot. Two mistakes are refused, because an unknown robot of such a name would be allowed nearly everything.
 pub fn agent(name: &str, dialect: Option<&str>) -> PyResult<Agent> {
-    // Taken as an unknown robot's name, either would let nearly everything pass.
     if name.trim().contains('\n') {
-        return Err(invalid(
+        return Err(value_error(
             "the robot's name has several lines; are the arguments in the wrong order?",
         ));
     }
-    if name.starts_with('@') && name.parse::<doorsign::agent::Purpose>().is_ok() {
-        return Err(invalid(format_args!(
+    if name.starts_with('@') && name.parse::<Purpose>().is_ok() {
+        return Err(value_error(format!(
             "{name} stands for many robots, and one is wanted here; give its name"
         )));
     }
-    Ok(dialect
-        .map(str::parse)
-        .transpose()
-        .map_err(invalid)?
-        .into_iter()
-        .fold(Agent::new(name), Agent::with_dialect))
-}
-
-/// Calls a class of `doorsign.results`.
-pub fn result<'py>(
-    py: Python<'py>,
-    class: &str,
-    fields: impl PyCallArgs<'py>,
-) -> PyResult<Object<'py>> {
-    static MODULE: PyOnceLock<Py<PyModule>> = PyOnceLock::new();
-    MODULE
-        .get_or_try_init(py, || py.import("doorsign.results").map(Bound::unbind))?
-        .bind(py)
-        .getattr(class)?
-        .call1(fields)
-}
-
-pub fn verdict<'py>(py: Python<'py>, verdict: &Verdict) -> PyResult<Object<'py>> {
-    let Verdict {
-        allowed,
-        reason,
-        line,
-        rule,
-        group,
-        dialect,
-        cut,
-        ..
-    } = verdict;
-    result(
-        py,
-        "Verdict",
-        (
-            allowed,
-            reason.name(),
-            line,
-            rule,
-            group.name(),
-            dialect.name(),
-            cut,
-        ),
-    )
-}
-
-pub fn usage<'py>(py: Python<'py>, usage: &Usage) -> PyResult<Object<'py>> {
-    let [search, input, training] = Use::ALL.map(|what| usage.allows(what));
-    let sources: Vec<&str> = usage.signals().map(|signal| &*signal.source).collect();
-    result(
-        py,
-        "Usage",
-        (search, input, training, sources, usage.licenses()),
-    )
-}
-
-/// Plain lists and dicts, for values that are rare enough to take the long way round.
-pub fn plain<'py>(py: Python<'py>, value: &impl serde::Serialize) -> PyResult<Object<'py>> {
-    py.import("json")?
-        .call_method1("loads", (serde_json::to_string(value).map_err(invalid)?,))
+    let agent = Agent::new(name);
+    match dialect {
+        Some(dialect) => Ok(agent.with_dialect(dialect.parse().map_err(value_error)?)),
+        None => Ok(agent),
+    }
 }

@@ -2,22 +2,58 @@
 
 use std::path::PathBuf;
 use std::sync::Mutex;
-use std::time::Duration;
 
 use doorsign_crawl::{Event, Options, Source, Visit};
 use futures_util::StreamExt;
-use pyo3::exceptions::PyOSError;
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict};
+use pyo3::types::PyBytes;
 
-use crate::convert::{self, Object, invalid, seconds};
+use crate::convert::{self, Object, os_error, seconds, value_error};
 use crate::gate::Gate;
+use crate::page;
+use crate::results::VISIT;
+use crate::waiting::{POLL_INTERVAL, lock};
+
+/// The arguments of `doorsign.crawl` that are not the gate's.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct CrawlSettings {
+    db: Option<PathBuf>,
+    also: Vec<String>,
+    ignore_robots: bool,
+    max_pages: Option<u64>,
+    max_depth: Option<u32>,
+    max_time: Option<f64>,
+}
+
+impl CrawlSettings {
+    fn options(&self) -> PyResult<Options> {
+        let options = Options::default()
+            .other_origins(convert::urls(&self.also)?)
+            .ignore_robots(self.ignore_robots)
+            .max_pages(self.max_pages)
+            .max_depth(self.max_depth)
+            .max_time(self.max_time.map(seconds).transpose()?)
+            .keep_bodies(true)
+            .keep_text(true);
+        Ok(options)
+    }
+}
 
 #[pyclass(frozen, module = "doorsign._native")]
 pub struct Crawl {
+    /// It is `None` once the crawl has been closed.
     crawl: Mutex<Option<doorsign_crawl::Crawl>>,
-    /// Only to wait with a time limit; the crawl has its own threads.
-    clock: tokio::runtime::Runtime,
+    /// This runtime only limits the time of a wait. The crawl has its own threads.
+    timer: tokio::runtime::Runtime,
+}
+
+/// What a short wait for the crawl gave.
+enum Polled {
+    Event(Box<Event>),
+    NothingYet,
+    Finished,
 }
 
 #[pymethods]
@@ -27,117 +63,79 @@ impl Crawl {
         py: Python<'_>,
         gate: &Gate,
         seeds: Vec<String>,
-        settings: &Bound<'_, PyDict>,
+        settings: CrawlSettings,
     ) -> PyResult<Self> {
-        let item = |name: &str| settings.as_any().get_item(name);
-        let urls = |texts: Vec<String>| {
-            texts
-                .iter()
-                .map(|text| convert::url(text))
-                .collect::<PyResult<Vec<_>>>()
-        };
-        let (seeds, mut options) = (urls(seeds)?, Options::default());
-        (options.database, options.other_origins) = (
-            item("db")?.extract::<Option<PathBuf>>()?,
-            urls(item("also")?.extract()?)?,
-        );
-        (options.max_pages, options.max_depth) =
-            (item("max_pages")?.extract()?, item("max_depth")?.extract()?);
-        options.max_time = item("max_time")?
-            .extract::<Option<f64>>()?
-            .map(seconds)
-            .transpose()?;
-        (
-            options.ignore_robots,
-            options.keep_bodies,
-            options.keep_text,
-        ) = (item("ignore_robots")?.extract()?, true, true);
-        let builder = seeds
-            .iter()
-            .chain(&options.other_origins)
-            .fold(gate.builder.clone(), doorsign_gate::GateBuilder::trust);
-        let source = Source::Web(builder.build().map_err(invalid)?);
-        let crawl = py
-            .detach(|| doorsign_crawl::Crawl::start(source, seeds, options))
-            .map_err(|error| PyOSError::new_err(error.to_string()))?;
+        let seeds = convert::urls(&seeds)?;
+        let options = settings.options()?;
+        // The caller named these origins, so they may have private addresses.
+        let mut builder = gate.builder.clone();
+        for url in seeds.iter().chain(&options.other_origins) {
+            builder = builder.trust(url);
+        }
+        let source = Source::Web(builder.build().map_err(value_error)?);
+        let crawl = py.detach(|| match &settings.db {
+            Some(path) => {
+                doorsign_audit::crawl_into(path, source, seeds, options).map_err(os_error)
+            }
+            None => doorsign_crawl::Crawl::start(source, seeds, options).map_err(os_error),
+        })?;
+        let timer = tokio::runtime::Builder::new_current_thread()
+            .enable_time()
+            .build()?;
         Ok(Self {
-            crawl: Some(crawl).into(),
-            clock: tokio::runtime::Builder::new_current_thread()
-                .enable_time()
-                .build()?,
+            crawl: Mutex::new(Some(crawl)),
+            timer,
         })
     }
 
     /// A visit, a note as a str, or `None` at the end.
     fn next_event<'py>(&self, py: Python<'py>) -> PyResult<Option<Object<'py>>> {
         loop {
-            let wait = || {
-                let mut crawl = self.crawl.lock().ok()?;
-                let crawl = crawl.as_mut()?;
-                Some(self.clock.block_on(async {
-                    tokio::time::timeout(Duration::from_millis(50), crawl.next()).await
-                }))
-            };
-            match py.detach(wait) {
-                Some(Ok(Some(Ok(Event::Visit(visit))))) => return self.visit(py, visit).map(Some),
-                Some(Ok(Some(Ok(Event::Note(note))))) => {
-                    return Ok(Some(note.into_pyobject(py)?.into_any()));
-                }
-                Some(Ok(Some(Err(error)))) => return Err(PyOSError::new_err(error.to_string())),
-                None | Some(Ok(None)) => return Ok(None),
-                Some(_) => py.check_signals()?,
+            match py.detach(|| self.poll())? {
+                Polled::Event(event) => match *event {
+                    Event::Visit(visit) => return Ok(Some(visit_to_python(py, &visit)?)),
+                    Event::Note(note) => return Ok(Some(note.into_bound_py_any(py)?)),
+                    _ => {}
+                },
+                Polled::NothingYet => {}
+                Polled::Finished => return Ok(None),
             }
+            py.check_signals()?;
         }
     }
 
+    /// Stops the crawl, and waits until what it has fetched is stored.
     fn close(&self, py: Python<'_>) {
-        py.detach(|| {
-            self.crawl
-                .lock()
-                .into_iter()
-                .for_each(|mut crawl| *crawl = None)
-        });
+        py.detach(|| *lock(&self.crawl) = None);
     }
 }
 
 impl Crawl {
-    fn visit<'py>(&self, py: Python<'py>, visit: Visit) -> PyResult<Object<'py>> {
-        let Visit {
-            url,
-            outcome,
-            status,
-            code,
-            reason,
-            depth,
-            found_on,
-            permissions,
-            assessment,
-            page,
-            body,
-            ..
-        } = visit;
-        let (index, follow) = permissions.map(|may| (may.index, may.follow)).unzip();
-        let page = page
-            .zip(assessment)
-            .map(|(page, assessment)| crate::page::to_python(py, &page, &assessment))
-            .transpose()?;
-        let body = body.map(|body| PyBytes::new(py, &body));
-        convert::result(
-            py,
-            "Visit",
-            (
-                &*url,
-                outcome.name(),
-                status,
-                index,
-                follow,
-                reason,
-                code,
-                depth,
-                found_on.as_deref(),
-                page,
-                body,
-            ),
-        )
+    fn poll(&self) -> PyResult<Polled> {
+        let mut slot = lock(&self.crawl);
+        let Some(crawl) = slot.as_mut() else {
+            return Ok(Polled::Finished);
+        };
+        let wait = async { tokio::time::timeout(POLL_INTERVAL, crawl.next()).await };
+        let Ok(next) = self.timer.block_on(wait) else {
+            return Ok(Polled::NothingYet);
+        };
+        match next {
+            Some(event) => Ok(Polled::Event(Box::new(event.map_err(os_error)?))),
+            None => Ok(Polled::Finished),
+        }
     }
+}
+
+fn visit_to_python<'py>(py: Python<'py>, visit: &Visit) -> PyResult<Object<'py>> {
+    let page = match (&visit.page, &visit.assessment) {
+        (Some(page), Some(assessment)) => Some(page::to_python(py, page, assessment)?),
+        _ => None,
+    };
+    let body = visit.body.as_ref().map(|body| PyBytes::new(py, body));
+    VISIT
+        .builder(py)?
+        .field("page", page)?
+        .field("body", body)?
+        .build_from(&visit.report())
 }

@@ -1,27 +1,214 @@
 //! The gate. Each method starts a [`Call`] on the gate's runtime, which both threads and event loops can wait for.
 
-use std::sync::{Mutex, OnceLock};
+use std::sync::Mutex;
 
 use doorsign::page::MAX_PAGE_BYTES;
-use doorsign_gate::{Error, GateBuilder};
+use doorsign_gate::{Body, Error, GateBuilder, Url};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict};
+use pyo3::types::PyBytes;
 use tokio::runtime::Runtime;
 
 use crate::call::{Call, Finished};
-use crate::convert::{self, Object, invalid, seconds};
+use crate::convert::{self, Object, seconds, value_error};
+use crate::results::{self, RESPONSE};
+use crate::waiting::lock;
+
+/// The arguments of `doorsign.Gate`, which arrive as a dict so that a gate can be pickled.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct GateSettings {
+    user_agent: String,
+    trust: Vec<String>,
+    allow_private: bool,
+    delay: Option<f64>,
+    per_host: usize,
+    timeout: f64,
+    max_wait: f64,
+}
+
+impl GateSettings {
+    fn builder(&self) -> PyResult<GateBuilder> {
+        let mut builder = doorsign_gate::Gate::builder(&self.user_agent)
+            .allow_private(self.allow_private)
+            .per_host(self.per_host)
+            .timeout(seconds(self.timeout)?)
+            .max_wait(seconds(self.max_wait)?);
+        if let Some(delay) = self.delay {
+            builder = builder.delay(seconds(delay)?);
+        }
+        for origin in convert::urls(&self.trust)? {
+            builder = builder.trust(&origin);
+        }
+        Ok(builder)
+    }
+}
 
 #[pyclass(frozen, module = "doorsign._native")]
 pub struct Gate {
+    /// A crawl makes a gate of its own from these settings.
     pub builder: GateBuilder,
     gate: doorsign_gate::Gate,
-    runtime: OnceLock<Runtime>,
-    /// The one that started the runtime, whose threads a fork leaves behind.
-    process: OnceLock<u32>,
+    /// It starts with the first call, so that a gate which was made before a fork works after it.
+    runtime: Mutex<Option<StartedRuntime>>,
 }
 
-/// Leave to make one request to a host. Release it, or leave its `with` block, once the answer has been read.
+struct StartedRuntime {
+    runtime: Runtime,
+    /// The process that has the runtime's threads. A fork leaves them behind.
+    process_id: u32,
+}
+
+impl StartedRuntime {
+    fn start() -> std::io::Result<Self> {
+        let runtime = tokio::runtime::Builder::new_multi_thread()
+            .worker_threads(2)
+            .enable_all()
+            .build()?;
+        Ok(Self {
+            runtime,
+            process_id: std::process::id(),
+        })
+    }
+}
+
+#[pymethods]
+impl Gate {
+    #[new]
+    fn new(settings: GateSettings) -> PyResult<Self> {
+        let builder = settings.builder()?;
+        Ok(Self {
+            gate: builder.clone().build().map_err(value_error)?,
+            builder,
+            runtime: Mutex::new(None),
+        })
+    }
+
+    fn check(&self, url: String) -> PyResult<Call> {
+        let gate = self.gate.clone();
+        let work = async move { Ok(gate.check(&url).await) };
+        self.start(work, |py, verdict| results::verdict(py, &verdict))
+    }
+
+    fn permit(&self, url: &str) -> PyResult<Call> {
+        let gate = self.gate.clone();
+        let url = convert::url(url)?;
+        let work = async move { gate.permit(&url).await };
+        self.start(work, |py, permit| {
+            let permit = Permit(Mutex::new(Some(permit)));
+            Ok(Bound::new(py, permit)?.into_any())
+        })
+    }
+
+    /// The body of the robots.txt at this address. It is empty if there is none, and `None` if the site does not say.
+    fn robots_txt(&self, url: &str) -> PyResult<Call> {
+        let gate = self.gate.clone();
+        let url = convert::url(url)?;
+        let work = async move {
+            let robots = gate.robots_at(&url).await;
+            match robots.failure() {
+                Some(_) => Ok(None),
+                None => Ok(Some(robots.file().body().to_vec())),
+            }
+        };
+        self.start(work, |py, body| body.into_pyobject(py))
+    }
+
+    fn get(&self, url: &str) -> PyResult<Call> {
+        let work = WholeResponse::fetch(self.gate.clone(), convert::url(url)?);
+        self.start(work, |py, response| response.into_python(py))
+    }
+}
+
+impl Gate {
+    /// Starts `work` in the background. `to_python` runs later, on the thread that asks for the result.
+    fn start<T: Send + 'static>(
+        &self,
+        work: impl Future<Output = Result<T, Error>> + Send + 'static,
+        to_python: for<'py> fn(Python<'py>, T) -> PyResult<Object<'py>>,
+    ) -> PyResult<Call> {
+        let mut slot = lock(&self.runtime);
+        let started = match &*slot {
+            Some(started) => started,
+            None => slot.insert(StartedRuntime::start()?),
+        };
+        if started.process_id != std::process::id() {
+            return Err(PyRuntimeError::new_err(
+                "the gate was in use before this process forked; make a new one",
+            ));
+        }
+        let finish = async move {
+            let result = work.await;
+            let finished: Finished = Box::new(move |py| match result {
+                Ok(value) => to_python(py, value),
+                Err(error) => Err(exception(py, &error)?),
+            });
+            finished
+        };
+        Ok(Call::start(&started.runtime, finish))
+    }
+}
+
+impl Drop for Gate {
+    /// A name lookup that hangs must not hold up Python's garbage collector.
+    fn drop(&mut self) {
+        if let Some(started) = lock(&self.runtime).take() {
+            started.runtime.shutdown_background();
+        }
+    }
+}
+
+/// The exception that Python raises for an error of the gate.
+fn exception(py: Python<'_>, error: &Error) -> PyResult<PyErr> {
+    let message = error.to_string();
+    let exception = match error {
+        Error::InvalidUrl(_) | Error::InvalidUserAgent(_) => return Ok(value_error(message)),
+        Error::Disallowed(verdict) => {
+            let verdict = results::verdict(py, verdict)?;
+            results::class(py, "Disallowed")?.call1((message, verdict))?
+        }
+        Error::PrivateAddress(_) => {
+            let message = format!("{message}; list its origin in trust=");
+            results::class(py, "Disallowed")?.call1((message,))?
+        }
+        Error::Unreachable(_) => results::class(py, "Disallowed")?.call1((message,))?,
+        _ => results::class(py, "GateError")?.call1((message,))?,
+    };
+    Ok(PyErr::from_value(exception))
+}
+
+/// A response whose body has been read.
+struct WholeResponse {
+    url: Url,
+    status: u16,
+    headers: Vec<(String, String)>,
+    body: Body,
+}
+
+impl WholeResponse {
+    async fn fetch(gate: doorsign_gate::Gate, url: Url) -> Result<Self, Error> {
+        let response = gate.get(&url).follow_redirects().await?;
+        Ok(Self {
+            url: response.url().clone(),
+            status: response.status(),
+            headers: response.header_pairs(),
+            body: response.body(MAX_PAGE_BYTES).await?,
+        })
+    }
+
+    fn into_python(self, py: Python<'_>) -> PyResult<Object<'_>> {
+        RESPONSE
+            .builder(py)?
+            .field("url", self.url.as_str())?
+            .field("status", self.status)?
+            .field("headers", self.headers)?
+            .field("body", PyBytes::new(py, &self.body.bytes))?
+            .field("cut", self.body.cut)?
+            .build()
+    }
+}
+
+/// Permission to send one request to a host. Release it, or leave its `with` block, once the answer has been read.
 #[pyclass(frozen, module = "doorsign")]
 pub struct Permit(Mutex<Option<doorsign_gate::Permit>>);
 
@@ -30,19 +217,14 @@ impl Permit {
     /// Tells the gate how the site answered, so that it can slow down or pause the host.
     #[pyo3(signature = (status, retry_after = None))]
     fn report(&self, status: u16, retry_after: Option<&str>) {
-        self.0
-            .lock()
-            .iter()
-            .flat_map(|permit| permit.as_ref())
-            .for_each(|permit| permit.report(status, retry_after));
+        if let Some(permit) = &*lock(&self.0) {
+            permit.report(status, retry_after);
+        }
     }
 
-    /// Ends the turn.
+    /// Lets the next request to the host go ahead.
     fn release(&self) {
-        self.0
-            .lock()
-            .into_iter()
-            .for_each(|mut permit| *permit = None);
+        lock(&self.0).take();
     }
 
     fn __enter__(this: Py<Self>) -> Py<Self> {
@@ -52,142 +234,5 @@ impl Permit {
     #[pyo3(signature = (*_details))]
     fn __exit__(&self, _details: &Object<'_>) {
         self.release();
-    }
-}
-
-fn exception(py: Python<'_>, error: Error) -> PyErr {
-    let advice = if matches!(error, Error::PrivateAddress(_)) {
-        "; list its origin in trust="
-    } else {
-        ""
-    };
-    let message = format!("{error}{advice}");
-    let made = match error {
-        Error::InvalidUrl(_) | Error::Setup(_) => return invalid(message),
-        Error::Disallowed(verdict) => convert::verdict(py, &verdict)
-            .and_then(|verdict| convert::result(py, "Disallowed", (message, verdict))),
-        Error::Unreachable(_) | Error::PrivateAddress(_) => {
-            convert::result(py, "Disallowed", (message,))
-        }
-        _ => convert::result(py, "GateError", (message,)),
-    };
-    made.map_or_else(|error| error, PyErr::from_value)
-}
-
-impl Gate {
-    fn start<T: Send + 'static>(
-        &self,
-        work: impl Future<Output = Result<T, Error>> + Send + 'static,
-        to_python: for<'py> fn(Python<'py>, T) -> PyResult<Object<'py>>,
-    ) -> PyResult<Call> {
-        if *self.process.get_or_init(std::process::id) != std::process::id() {
-            return Err(PyRuntimeError::new_err(
-                "the gate was in use before this process forked; make a new one",
-            ));
-        }
-        if self.runtime.get().is_none() {
-            let _ = self.runtime.set(
-                tokio::runtime::Builder::new_multi_thread()
-                    .worker_threads(2)
-                    .enable_all()
-                    .build()?,
-            );
-        }
-        let finish = async move {
-            let result = work.await;
-            let finished: Finished = Box::new(move |py| match result {
-                Ok(value) => to_python(py, value),
-                Err(error) => Err(exception(py, error)),
-            });
-            finished
-        };
-        Ok(Call::start(self.runtime.get().expect("set above"), finish))
-    }
-}
-
-impl Drop for Gate {
-    fn drop(&mut self) {
-        self.runtime
-            .take()
-            .into_iter()
-            .for_each(Runtime::shutdown_background);
-    }
-}
-
-#[pymethods]
-impl Gate {
-    #[new]
-    fn new(settings: &Bound<'_, PyDict>) -> PyResult<Self> {
-        let item = |name: &str| settings.as_any().get_item(name);
-        let mut builder = doorsign_gate::Gate::builder(&item("user_agent")?.extract::<String>()?)
-            .allow_private(item("allow_private")?.extract()?)
-            .per_host(item("per_host")?.extract()?)
-            .timeout(seconds(item("timeout")?.extract()?)?)
-            .max_wait(seconds(item("max_wait")?.extract()?)?);
-        if let Some(delay) = item("delay")?.extract()? {
-            builder = builder.delay(seconds(delay)?);
-        }
-        for origin in item("trust")?.extract::<Vec<String>>()? {
-            builder = builder.trust(&convert::url(&origin)?);
-        }
-        Ok(Self {
-            gate: builder.clone().build().map_err(invalid)?,
-            builder,
-            runtime: OnceLock::new(),
-            process: OnceLock::new(),
-        })
-    }
-
-    fn check(&self, url: String) -> PyResult<Call> {
-        let gate = self.gate.clone();
-        self.start(async move { Ok(gate.check(&url).await) }, |py, verdict| {
-            convert::verdict(py, &verdict)
-        })
-    }
-
-    fn permit(&self, url: &str) -> PyResult<Call> {
-        let (gate, url) = (self.gate.clone(), convert::url(url)?);
-        self.start(async move { gate.permit(&url).await }, |py, permit| {
-            Ok(Bound::new(py, Permit(Some(permit).into()))?.into_any())
-        })
-    }
-
-    /// The body of the robots.txt at this address: empty if there is none, and `None` if the site does not say.
-    fn robots_txt(&self, url: &str) -> PyResult<Call> {
-        let (gate, url) = (self.gate.clone(), convert::url(url)?);
-        let work = async move {
-            let robots = gate.robots_at(&url).await;
-            Ok(robots
-                .failure()
-                .is_none()
-                .then(|| robots.file().body().to_vec()))
-        };
-        self.start(work, |py, body| body.into_pyobject(py))
-    }
-
-    fn get(&self, url: &str) -> PyResult<Call> {
-        let (gate, url) = (self.gate.clone(), convert::url(url)?);
-        let work = async move {
-            let response = gate.get(&url).follow_redirects().await?;
-            Ok((
-                response.url().to_string(),
-                response.status(),
-                response.header_pairs(),
-                response.body(MAX_PAGE_BYTES).await?,
-            ))
-        };
-        self.start(work, |py, (url, status, headers, body)| {
-            convert::result(
-                py,
-                "Response",
-                (
-                    url,
-                    status,
-                    headers,
-                    PyBytes::new(py, &body.bytes),
-                    body.cut,
-                ),
-            )
-        })
     }
 }

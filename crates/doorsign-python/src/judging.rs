@@ -1,62 +1,25 @@
-//! `lint` and `diff`.
+//! `doorsign.lint`, `lint_sitemap` and `diff`.
 
+use doorsign::date::Timestamp;
 use doorsign::{Agent, RobotsTxt};
-use doorsign_lint::{Change, Finding, Options, Safety, SitemapContext, robots_to_compare};
+use doorsign_lint::{Finding, Options, SitemapContext, robots_to_compare};
 use pyo3::prelude::*;
 
-use crate::convert::{self, Object, bytes, interruptible, invalid};
-
-fn findings(py: Python<'_>, findings: Vec<Finding>) -> PyResult<Vec<Object<'_>>> {
-    let finding = |Finding {
-                       code,
-                       severity,
-                       message,
-                       place,
-                       help,
-                       example,
-                       fix,
-                       ..
-                   }| {
-        let fix = fix.map(|fix| {
-            if fix.safety == Safety::Safe {
-                "safe"
-            } else {
-                "unsafe"
-            }
-        });
-        convert::result(
-            py,
-            "Finding",
-            (
-                code,
-                severity.name(),
-                message,
-                place.line,
-                place.column,
-                help,
-                example,
-                fix,
-            ),
-        )
-    };
-    findings.into_iter().map(finding).collect()
-}
+use crate::convert::{self, Object, bytes, value_error};
+use crate::results::{CHANGE, FINDING};
+use crate::waiting::interruptible_if_large;
 
 /// The findings on a robots.txt, less those with the codes in `ignore`.
 #[pyfunction]
 #[pyo3(signature = (body, *, ignore = None))]
 pub fn lint<'py>(body: &Object<'py>, ignore: Option<Vec<String>>) -> PyResult<Vec<Object<'py>>> {
-    let (py, body, options) = (
-        body.py(),
-        bytes(body)?.into_owned(),
-        Options::ignoring(ignore.unwrap_or_default()).map_err(invalid)?,
-    );
-    findings(
-        py,
-        interruptible(py, body.len(), move || {
-            doorsign_lint::lint_robots(&body, &options)
-        })?,
-    )
+    let py = body.py();
+    let body = bytes(body)?.into_owned();
+    let options = lint_options(ignore)?;
+    let findings = interruptible_if_large(py, body.len(), move || {
+        doorsign_lint::lint_robots(&body, &options)
+    })?;
+    findings_to_python(py, &findings)
 }
 
 /// The findings on a sitemap. `url` is its address, for its scope.
@@ -67,28 +30,48 @@ pub fn lint_sitemap<'py>(
     url: Option<&str>,
     ignore: Option<Vec<String>>,
 ) -> PyResult<Vec<Object<'py>>> {
-    let (py, body, options) = (
-        body.py(),
-        bytes(body)?.into_owned(),
-        Options::ignoring(ignore.unwrap_or_default()).map_err(invalid)?,
-    );
-    let mut context = SitemapContext::default();
-    (context.url, context.now) = (
-        url.map(convert::url).transpose()?,
-        Some(doorsign::date::Timestamp::now()),
-    );
-    findings(
-        py,
-        interruptible(py, body.len(), move || {
-            doorsign_lint::lint_sitemap(&body, &context, &options)
-        })?,
-    )
+    let py = body.py();
+    let body = bytes(body)?.into_owned();
+    let options = lint_options(ignore)?;
+    let mut context = SitemapContext::default().with_now(Timestamp::now());
+    if let Some(url) = url {
+        context = context.with_url(convert::url(url)?);
+    }
+    let findings = interruptible_if_large(py, body.len(), move || {
+        doorsign_lint::lint_sitemap(&body, &context, &options)
+    })?;
+    findings_to_python(py, &findings)
 }
 
+fn lint_options(ignore: Option<Vec<String>>) -> PyResult<Options> {
+    Options::ignoring(ignore.unwrap_or_default()).map_err(value_error)
+}
+
+fn findings_to_python<'py>(py: Python<'py>, findings: &[Finding]) -> PyResult<Vec<Object<'py>>> {
+    let mut values = Vec::new();
+    for finding in findings {
+        values.push(FINDING.builder(py)?.build_from(finding)?);
+    }
+    Ok(values)
+}
+
+/// An argument that names one robot or several.
 #[derive(FromPyObject)]
 pub enum Names {
     One(String),
     Many(Vec<String>),
+}
+
+impl Names {
+    /// The robots' names, with purposes and lists spelled out.
+    fn expand(self) -> PyResult<Vec<String>> {
+        let given = match self {
+            Self::One(name) => vec![name],
+            Self::Many(names) => names,
+        };
+        let names = convert::robot_names(&given)?;
+        Ok(names.into_iter().map(str::to_owned).collect())
+    }
 }
 
 /// What differs between two robots.txt files. An empty list is a proof that nothing does.
@@ -99,48 +82,29 @@ pub fn diff<'py>(
     new: &Object<'py>,
     agents: Option<Names>,
 ) -> PyResult<Vec<Object<'py>>> {
-    let (py, old, new) = (
-        old.py(),
-        RobotsTxt::parse(bytes(old)?),
-        RobotsTxt::parse(bytes(new)?),
-    );
-    let given = agents.map(|agents| match agents {
-        Names::One(one) => vec![one],
-        Names::Many(many) => many,
-    });
-    let names = match &given {
-        Some(given) => convert::names(given)?
-            .into_iter()
-            .map(String::from)
-            .collect(),
+    let py = old.py();
+    let old = RobotsTxt::parse(bytes(old)?);
+    let new = RobotsTxt::parse(bytes(new)?);
+    let names = match agents {
+        Some(agents) => agents.expand()?,
         None => robots_to_compare(&old, &new),
     };
     let robots: Vec<Agent> = names.iter().map(|name| Agent::new(name)).collect();
-    let found = interruptible(py, old.body().len() + new.body().len(), move || {
+    let input_bytes = old.body().len() + new.body().len();
+    let differences = interruptible_if_large(py, input_bytes, move || {
         doorsign_lint::diff(&old, &new, &robots)
     })?;
-    let change = |agent: Option<&String>, change: &Change| match change {
-        Change::Verdict { path, old, new } => convert::result(
-            py,
-            "Change",
-            (
-                "verdict",
-                agent,
-                path,
-                old.allowed,
-                new.allowed,
-                py.None(),
-                old.line,
-                new.line,
-            ),
-        ),
-        Change::Record { key, old, new } => {
-            convert::result(py, "Change", ("record", agent, py.None(), old, new, key))
-        }
-        Change::Undecided => convert::result(py, "Change", ("undecided", agent)),
-    };
-    found
-        .rows()
-        .map(|(robot, one)| change(robot.map(|at| &names[at]), one))
-        .collect()
+
+    // Two file names or two tables have no rules, and must not be proved to mean the same.
+    if !differences.files_without_records.is_empty() {
+        return Err(value_error(
+            "a text holds no robots.txt record; give the contents of two robots.txt files",
+        ));
+    }
+
+    let mut changes = Vec::new();
+    for row in differences.rows(&names) {
+        changes.push(CHANGE.builder(py)?.build_from(&row)?);
+    }
+    Ok(changes)
 }

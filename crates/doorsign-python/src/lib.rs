@@ -2,15 +2,19 @@
 
 mod bulk;
 mod call;
+mod captures;
 mod columns;
 mod convert;
 mod crawl;
 mod gate;
 mod judging;
 mod page;
+mod results;
 mod robots_txt;
 mod rules;
+mod scrapy;
 mod sitemap;
+mod waiting;
 mod warc;
 
 use pyo3::prelude::*;
@@ -28,7 +32,7 @@ mod native {
     const __version__: &str = env!("CARGO_PKG_VERSION");
 
     #[pymodule_export]
-    const MOST_REDIRECTS: usize = doorsign::urls::MAX_ROBOTS_REDIRECTS;
+    const MAX_ROBOTS_REDIRECTS: usize = doorsign::urls::MAX_ROBOTS_REDIRECTS;
 
     #[pymodule_export]
     use super::{
@@ -39,8 +43,9 @@ mod native {
         judging::{diff, lint, lint_sitemap},
         page::read_page,
         robots_txt::RobotsTxt,
-        rules::{Rules, access, retry_after},
+        rules::Rules,
         run_command,
+        scrapy::{blanket_verdict, is_private_host, retry_after},
         sitemap::{SitemapReader, write_sitemaps},
         warc::read_warc,
     };

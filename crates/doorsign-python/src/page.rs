@@ -1,15 +1,20 @@
-//! Page directives.
+//! `doorsign.read_page`.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use doorsign::Agent;
-use doorsign::assess::{Assessment, SiteSigns};
+use doorsign::assess::{Assessment, PageReport, SiteSigns};
 use doorsign::date::Timestamp;
 use doorsign::page::{Page, Parts};
 use pyo3::prelude::*;
-use pyo3::types::{PyString, PyTuple};
+use pyo3::types::PyString;
 
-use crate::convert::{self, Object, bytes, detach_if_large};
+use crate::convert::{self, Object};
+use crate::results::{self, PAGE};
+use crate::waiting::detach_if_large;
+
+const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
 
 #[pyfunction]
 pub fn read_page<'py>(
@@ -19,95 +24,70 @@ pub fn read_page<'py>(
     agent: &str,
     text: bool,
 ) -> PyResult<Object<'py>> {
-    let (url, agent, mut html) = (convert::url(url)?, Agent::new(agent), bytes(body)?);
-    let string = |value| bytes(value).map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-    let headers = headers
-        .iter()
-        .map(|(name, value)| Ok((string(name)?, string(value)?)))
-        .collect::<PyResult<Vec<_>>>()?;
+    let py = body.py();
+    let url = convert::url(url)?;
+    let mut header_texts = Vec::new();
+    for (name, value) in &headers {
+        header_texts.push((convert::text(name)?, convert::text(value)?));
+    }
+    let mut html = convert::bytes(body)?;
     // A str is decoded already, and a byte order mark outranks whatever charset it declares.
     if body.is_instance_of::<PyString>() && !html.is_ascii() {
-        html = ["\u{FEFF}".as_bytes(), &html].concat().into();
+        html = Cow::Owned([BYTE_ORDER_MARK, &html].concat());
     }
-    let page = detach_if_large(body.py(), html.len(), || {
-        Page::read(
-            &url,
-            headers,
-            &html,
-            Parts {
-                text,
-                ..Parts::LINKS
-            },
-        )
+    let parts = Parts {
+        text,
+        ..Parts::LINKS
+    };
+    let page = detach_if_large(py, html.len(), || {
+        Page::read(&url, header_texts, &html, parts)
     });
-    let site = SiteSigns::default().for_robot(&agent);
+
+    let site = SiteSigns::default().for_robot(&Agent::new(agent));
     let assessment = site.assess(url.as_str(), Some(&page.signs), Some(Timestamp::now()));
-    to_python(body.py(), &page, &assessment)
+    to_python(py, &page, &assessment)
 }
 
+/// A `doorsign.Page`. `assessment` is that of `page`.
 pub fn to_python<'py>(
     py: Python<'py>,
     page: &Page,
     assessment: &Assessment,
 ) -> PyResult<Object<'py>> {
-    let may = assessment.permissions.as_ref().expect("the page was read");
-    let links: Vec<String> = page
-        .followable_links(may)
-        .into_iter()
-        .map(String::from)
-        .collect();
-    let mut seen: HashSet<String> = HashSet::new();
-    let closed = page
-        .links()
-        .filter(|link| !may.follow || !link.qualifiers.is_empty())
-        .filter_map(|link| page.resolve(link.href));
-    let open: HashSet<&str> = links.iter().map(String::as_str).collect();
-    let closed: Vec<String> = closed
-        .map(String::from)
-        .filter(|url| !open.contains(&**url) && seen.insert(url.clone()))
-        .collect();
-    let reasons: Vec<String> = may.reasons.iter().map(ToString::to_string).collect();
-    let (canonical, expiry) = (
-        page.canonical().map(|url| url.as_str()),
-        may.unavailable_after.map(|moment| moment.to_string()),
-    );
-    let first = (
-        page.url.as_str(),
-        may.index,
-        may.follow,
-        may.archive,
-        may.snippet,
-        may.max_snippet,
-        expiry,
-        reasons,
-        canonical,
-    )
-        .into_pyobject(py)?;
-    let alternates: Vec<_> = page
+    // Python's class has no field for the robot's name.
+    let report = PageReport::new(page.url.as_str(), "", Some(page), assessment);
+    let hreflang: Vec<(&str, &str)> = page
         .alternates
         .iter()
-        .map(|other| (&other.hreflang, other.url.as_str()))
+        .map(|alternate| (alternate.hreflang.as_str(), alternate.url.as_str()))
         .collect();
-    let refresh = page
-        .refresh
-        .as_ref()
-        .map(|refresh| (refresh.seconds, refresh.url.as_str()));
-    let usage = convert::usage(py, &assessment.usage)?;
-    let rest = (
-        alternates,
-        refresh,
-        usage,
-        &page.title,
-        &page.description,
-        page.cut,
-        &links,
-        closed,
-        &page.text.content,
-    )
-        .into_pyobject(py)?;
-    convert::result(
-        py,
-        "Page",
-        PyTuple::new(py, first.iter().chain(rest.iter()).collect::<Vec<_>>())?,
-    )
+    let refresh = page.refresh.as_ref();
+    let refresh = refresh.map(|refresh| (refresh.seconds, refresh.url.as_str()));
+    PAGE.builder(py)?
+        .field("hreflang", hreflang)?
+        .field("refresh", refresh)?
+        .field("usage", results::usage(py, &assessment.usage)?)?
+        .field("cut", page.cut)?
+        .field("nofollow_links", nofollow_links(page, &report))?
+        .field("text", &page.text.content)?
+        .build_from(&report)
+}
+
+/// The URLs that the page links to and that may not be followed, each once. One plain link makes a URL followable.
+fn nofollow_links(page: &Page, report: &PageReport) -> Vec<String> {
+    let followable: HashSet<&str> = report.links.iter().map(String::as_str).collect();
+    let mut seen = HashSet::new();
+    let mut urls = Vec::new();
+    for link in page.links() {
+        if report.follow && link.qualifiers.is_empty() {
+            continue;
+        }
+        if let Some(url) = page.resolve(link.href)
+            && !followable.contains(url.as_str())
+            && seen.insert(url.clone())
+        {
+            urls.push(url.into());
+        }
+    }
+    urls
 }

@@ -2,31 +2,55 @@
 
 use std::borrow::Cow;
 
+use doorsign::robots::{Group, Record};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
-use crate::convert::{self, Object, bytes, detach_if_large};
+use crate::convert::{self, Object};
+use crate::results::{GROUP, RECORD};
 use crate::rules::Rules;
+use crate::waiting::detach_if_large;
 
 /// A whole robots.txt, for tools and for questions about many robots.
 #[pyclass(frozen, module = "doorsign")]
 pub struct RobotsTxt(doorsign::RobotsTxt);
 
-fn record<'py>(py: Python<'py>, record: doorsign::robots::Record) -> PyResult<Object<'py>> {
-    let key = Some(record.key().name())
-        .filter(|known| !known.is_empty())
-        .map_or_else(|| record.name(), Cow::from);
-    convert::result(py, "Record", (record.line(), key, record.value()))
+fn record_to_python<'py>(py: Python<'py>, record: Record) -> PyResult<Object<'py>> {
+    // A known key has its usual spelling, and any other is given as it was written.
+    let key = match record.key().name() {
+        "" => record.name(),
+        usual_spelling => Cow::Borrowed(usual_spelling),
+    };
+    RECORD
+        .builder(py)?
+        .field("line", record.line())?
+        .field("key", key)?
+        .field("value", record.value())?
+        .build()
+}
+
+fn group_to_python<'py>(py: Python<'py>, group: Group) -> PyResult<Object<'py>> {
+    let agents: Vec<_> = group.agents().collect();
+    let mut records = Vec::new();
+    for record in group.records() {
+        records.push(record_to_python(py, record)?);
+    }
+    GROUP
+        .builder(py)?
+        .field("agents", agents)?
+        .field("records", records)?
+        .build()
 }
 
 #[pymethods]
 impl RobotsTxt {
     #[new]
     fn new(body: &Object<'_>) -> PyResult<Self> {
-        let text = bytes(body)?;
-        Ok(Self(detach_if_large(body.py(), text.len(), || {
-            doorsign::RobotsTxt::parse(&text)
-        })))
+        let bytes = convert::bytes(body)?;
+        let file = detach_if_large(body.py(), bytes.len(), || {
+            doorsign::RobotsTxt::parse(&bytes)
+        });
+        Ok(Self(file))
     }
 
     /// What binds one robot.
@@ -43,20 +67,15 @@ impl RobotsTxt {
     /// Every record in order, unknown ones too.
     #[getter]
     fn records<'py>(&self, py: Python<'py>) -> PyResult<Vec<Object<'py>>> {
-        self.0.records().map(|found| record(py, found)).collect()
+        let records = self.0.records();
+        records.map(|record| record_to_python(py, record)).collect()
     }
 
     /// The groups in order.
     #[getter]
     fn groups<'py>(&self, py: Python<'py>) -> PyResult<Vec<Object<'py>>> {
-        let group = |group: doorsign::robots::Group| {
-            let records = group
-                .records()
-                .map(|found| record(py, found))
-                .collect::<PyResult<Vec<_>>>()?;
-            convert::result(py, "Group", (group.agents().collect::<Vec<_>>(), records))
-        };
-        self.0.groups().map(group).collect()
+        let groups = self.0.groups();
+        groups.map(|group| group_to_python(py, group)).collect()
     }
 
     /// The Sitemap values as written, each once.

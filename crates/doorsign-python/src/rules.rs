@@ -3,49 +3,60 @@
 use std::cell::RefCell;
 use std::sync::{Arc, OnceLock};
 
-use doorsign::Agent;
-use doorsign::RobotsOutcome;
 use doorsign::assess::{SiteRules, SiteSigns};
+use doorsign::{Agent, RobotsOutcome, RobotsTxt};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes, PyList, PyString};
 
-use crate::convert::{self, Object, bytes, detach_if_large};
+use crate::convert::{self, Object, bytes};
+use crate::results::{self, REQUEST_RATE};
+use crate::waiting::detach_if_large;
+
+/// `allows_many` looks for Ctrl-C after this many URLs.
+const URLS_PER_BATCH: usize = 4096;
+const TYPICAL_URL_BYTES: usize = 64;
 
 /// What a robots.txt says to one robot.
 #[pyclass(frozen, module = "doorsign")]
 pub struct Rules {
     rules: doorsign::Rules,
     robot: Arc<Robot>,
-    /// For pickling, and for the records that belong to the file.
+    /// The body is kept for pickling, and for the records that belong to the whole file.
     body: Py<PyAny>,
     /// Reading the whole file costs more than reading the rules, so that waits until it is needed.
     site: OnceLock<Box<SiteRules>>,
 }
 
+/// A robot, with the arguments that it was made from.
 struct Robot {
-    typed: (String, Option<String>),
+    name: String,
+    dialect: Option<String>,
     agent: Agent,
 }
 
-/// A crawler parses thousands of files under one name, and finding the name costs as much as parsing a small file.
-fn robot(name: &str, dialect: Option<&str>) -> PyResult<Arc<Robot>> {
-    thread_local!(static LAST: RefCell<Option<Arc<Robot>>> = const { RefCell::new(None) });
-    LAST.with_borrow_mut(|last| match last {
-        Some(robot) if robot.typed.0 == name && robot.typed.1.as_deref() == dialect => {
-            Ok(robot.clone())
-        }
-        _ => Ok(last
-            .insert(Arc::new(Robot {
-                typed: (name.into(), dialect.map(String::from)),
-                agent: convert::agent(name, dialect)?,
-            }))
-            .clone()),
-    })
+thread_local! {
+    /// A crawler parses thousands of files under one name, and finding the name costs as much as parsing a small file.
+    static LAST_ROBOT: RefCell<Option<Arc<Robot>>> = const { RefCell::new(None) };
 }
 
-impl Rules {
-    fn file(&self, py: Python<'_>) -> PyResult<doorsign::RobotsTxt> {
-        Ok(doorsign::RobotsTxt::parse(bytes(self.body.bind(py))?))
+impl Robot {
+    fn get(name: &str, dialect: Option<&str>) -> PyResult<Arc<Self>> {
+        LAST_ROBOT.with_borrow_mut(|last| {
+            if let Some(robot) = last
+                && robot.name == name
+                && robot.dialect.as_deref() == dialect
+            {
+                return Ok(robot.clone());
+            }
+            let robot = Arc::new(Self {
+                name: name.to_owned(),
+                dialect: dialect.map(str::to_owned),
+                agent: convert::agent(name, dialect)?,
+            });
+            *last = Some(robot.clone());
+            Ok(robot)
+        })
     }
 }
 
@@ -59,10 +70,12 @@ impl Rules {
         agent: &str,
         dialect: Option<&str>,
     ) -> PyResult<Self> {
-        let (text, robot) = (bytes(body)?, robot(agent, dialect)?);
+        let text = bytes(body)?;
+        let robot = Robot::get(agent, dialect)?;
         let rules = detach_if_large(py, text.len(), || {
             doorsign::Rules::parse(&text, &robot.agent)
         });
+        // A bytearray can change later, so it is copied.
         let body = if body.is_instance_of::<PyByteArray>() {
             PyBytes::new(py, &text).into_any()
         } else {
@@ -83,7 +96,7 @@ impl Rules {
 
     /// The verdict on a URL, with what decided it.
     fn check<'py>(&self, url: &Object<'py>) -> PyResult<Object<'py>> {
-        convert::verdict(url.py(), &self.rules.check(bytes(url)?))
+        results::verdict(url.py(), &self.rules.check(bytes(url)?))
     }
 
     /// `allows` for each of many URLs.
@@ -92,20 +105,23 @@ impl Rules {
         py: Python<'py>,
         urls: &Object<'py>,
     ) -> PyResult<Bound<'py, PyList>> {
-        const BATCH: usize = 4096;
         if urls.is_instance_of::<PyString>() || urls.is_instance_of::<PyBytes>() {
-            return Err(pyo3::exceptions::PyTypeError::new_err(
+            return Err(PyTypeError::new_err(
                 "expected many URLs; for one, call allows",
             ));
         }
-        let (mut items, mut answers) = (urls.try_iter()?, Vec::new());
+        let mut remaining = urls.try_iter()?;
+        let mut answers = Vec::new();
         loop {
-            let batch = items.by_ref().take(BATCH).collect::<PyResult<Vec<_>>>()?;
-            let texts = batch.iter().map(bytes).collect::<PyResult<Vec<_>>>()?;
-            detach_if_large(py, 64 * batch.len(), || {
-                answers.extend(texts.iter().map(|url| self.rules.allows(url)))
+            let batch: Vec<Object> = remaining
+                .by_ref()
+                .take(URLS_PER_BATCH)
+                .collect::<PyResult<_>>()?;
+            let texts: Vec<_> = batch.iter().map(bytes).collect::<PyResult<_>>()?;
+            detach_if_large(py, TYPICAL_URL_BYTES * batch.len(), || {
+                answers.extend(texts.iter().map(|url| self.rules.allows(url)));
             });
-            if batch.len() < BATCH {
+            if batch.len() < URLS_PER_BATCH {
                 return PyList::new(py, answers);
             }
             py.check_signals()?;
@@ -121,9 +137,10 @@ impl Rules {
     fn usage<'py>(&self, py: Python<'py>, url: &str) -> PyResult<Object<'py>> {
         let body = bytes(self.body.bind(py))?;
         let site = self.site.get_or_init(|| {
-            Box::new(SiteSigns::new(RobotsOutcome::of_file(body)).for_robot(&self.robot.agent))
+            let signs = SiteSigns::new(RobotsOutcome::of_file(body));
+            Box::new(signs.for_robot(&self.robot.agent))
         });
-        convert::usage(py, &site.usage(url))
+        results::usage(py, &site.usage(url))
     }
 
     /// The robot's product token.
@@ -138,7 +155,7 @@ impl Rules {
         self.rules.dialect().name()
     }
 
-    /// In seconds.
+    /// The Crawl-delay, in seconds.
     #[getter]
     fn crawl_delay(&self) -> Option<f64> {
         self.rules.crawl_delay().map(|delay| delay.as_secs_f64())
@@ -147,18 +164,18 @@ impl Rules {
     /// Each Request-rate.
     #[getter]
     fn request_rates<'py>(&self, py: Python<'py>) -> PyResult<Vec<Object<'py>>> {
-        let rate = |rate: doorsign::records::RequestRate| {
-            convert::result(
-                py,
-                "RequestRate",
-                (
-                    rate.requests,
-                    rate.period.as_secs_f64(),
-                    rate.window.map(|window| window.to_string()),
-                ),
-            )
-        };
-        self.rules.records().request_rates().map(rate).collect()
+        let mut rates = Vec::new();
+        for rate in self.rules.records().request_rates() {
+            let window = rate.window.map(|window| window.to_string());
+            let rate = REQUEST_RATE
+                .builder(py)?
+                .field("requests", rate.requests)?
+                .field("seconds", rate.period.as_secs_f64())?
+                .field("window", window)?
+                .build()?;
+            rates.push(rate);
+        }
+        Ok(rates)
     }
 
     /// Each Visit-time, as `HHMM-HHMM` in UTC.
@@ -171,7 +188,7 @@ impl Rules {
             .collect()
     }
 
-    /// In seconds.
+    /// The Revisit-after period, in seconds.
     #[getter]
     fn revisit_after(&self) -> Option<f64> {
         self.rules
@@ -183,39 +200,25 @@ impl Rules {
     /// The file's sitemaps.
     #[getter]
     fn sitemaps(&self, py: Python<'_>) -> PyResult<Vec<String>> {
-        Ok(self.file(py)?.sitemaps())
+        let body = bytes(self.body.bind(py))?;
+        Ok(RobotsTxt::parse(body).sitemaps())
     }
 
     fn __getnewargs__(&self, py: Python<'_>) -> (Py<PyAny>, &str, Option<&str>) {
         (
             self.body.clone_ref(py),
-            &self.robot.typed.0,
-            self.robot.typed.1.as_deref(),
+            &self.robot.name,
+            self.robot.dialect.as_deref(),
         )
     }
 
     fn __repr__(&self) -> String {
-        let (count, group) = (self.rules.iter().len(), self.rules.group().name());
+        let count = self.rules.iter().len();
+        let group = self.rules.group().name();
         format!(
             "<doorsign.Rules for {} in {}: {count} rules, group {group}>",
             self.agent(),
             self.dialect()
         )
     }
-}
-
-/// `rules`, `open` or `closed`: what the status of the answer for robots.txt makes of its body.
-#[pyfunction]
-pub fn access(status: u16) -> &'static str {
-    match doorsign::Dialect::Standard.access(status).reason() {
-        None => "rules",
-        Some(reason) if reason.allows() => "open",
-        Some(_) => "closed",
-    }
-}
-
-/// The seconds that a Retry-After header asks for. `date` is the same response's Date header.
-#[pyfunction]
-pub fn retry_after(value: &str, date: Option<&str>) -> Option<f64> {
-    doorsign_gate::retry_after(value, date).map(|pause| pause.as_secs_f64())
 }

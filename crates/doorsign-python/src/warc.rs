@@ -1,170 +1,117 @@
-//! WARC files as Arrow tables.
+//! Reads WARC files into Arrow tables.
 
 use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use arrow_array::{ArrayRef, BinaryArray, RecordBatch, StringArray};
-use doorsign::urls::{origin_of, origin_of_robots_txt};
+use arrow_array::RecordBatch;
+use doorsign::urls::origin_of_robots_txt;
 use doorsign_bulk::warc::{self, Record};
 use doorsign_bulk::{Archive, Capture};
 use pyo3::prelude::*;
 use pyo3_arrow::PyTable;
 
-use crate::columns::{self, strings};
-use crate::convert::{interruptible, invalid};
+use crate::columns;
+use crate::convert::value_error;
+use crate::waiting::interruptible;
 
-/// So many of the largest bodies still fit Arrow's 32-bit offsets.
-const BATCH_ROWS: usize = 120;
+/// This many of the largest bodies still fit Arrow's 32-bit offsets.
+const ROWS_PER_BATCH: usize = 120;
 
 type Body = Arc<[u8]>;
 
-/// The files' captures or, unless `resolve`, their records; and a message for each damaged record.
+/// Many sites serve the same robots.txt, so each distinct body is kept once.
+#[derive(Default)]
+struct DistinctBodies(HashSet<Body>);
+
+impl DistinctBodies {
+    fn share(&mut self, bytes: &[u8]) -> Body {
+        if let Some(body) = self.0.get(bytes) {
+            return body.clone();
+        }
+        let body = Body::from(bytes);
+        self.0.insert(body.clone());
+        body
+    }
+}
+
+/// Gives a table, and a message for each damaged record.
+///
+/// With `follow_redirects` the table has a row for each capture of an origin, and without it a row for each record.
 #[pyfunction]
 pub fn read_warc(
     py: Python<'_>,
     paths: Vec<PathBuf>,
     as_of: Option<&str>,
-    resolve: bool,
+    follow_redirects: bool,
 ) -> PyResult<(PyTable, Vec<String>)> {
-    let as_of = as_of.map(warc::parse_as_of).transpose().map_err(invalid)?;
-    interruptible(py, usize::MAX, move || {
-        let (mut records, mut damage, mut bodies) =
-            (Vec::new(), Vec::new(), HashSet::<Body>::new());
-        let mut shared = |body: &[u8]| {
-            let body = bodies.get(body).cloned().unwrap_or_else(|| body.into());
-            bodies.insert(body.clone());
-            body
-        };
+    let as_of = as_of
+        .map(warc::parse_as_of)
+        .transpose()
+        .map_err(value_error)?;
+    interruptible(py, move || {
+        let mut records = Vec::new();
+        let mut damage = Vec::new();
+        let mut bodies = DistinctBodies::default();
         for path in &paths {
             warc::read(
                 path,
                 as_of,
-                |record| records.push(record.map(&mut shared)),
-                |message| damage.push(message),
-            )?;
+                |record| records.push(record.map(|bytes| bodies.share(bytes))),
+                |skipped| damage.push(skipped.to_string()),
+            )
+            .map_err(std::io::Error::from)?;
         }
-        let table = match resolve {
-            true => in_batches(
-                &Archive::new(records).captures().collect::<Vec<_>>(),
-                capture_batch,
-            ),
-            false => in_batches(&records, record_batch),
+        let table = if follow_redirects {
+            let captures: Vec<_> = Archive::new(records).captures().collect();
+            table_of(&captures, capture_batch)?
+        } else {
+            table_of(&records, record_batch)?
         };
-        Ok((table?, damage))
+        Ok((table, damage))
     })?
 }
 
-fn in_batches<T>(rows: &[T], batch: fn(&[T]) -> PyResult<RecordBatch>) -> PyResult<PyTable> {
-    let chunks = rows
-        .chunks(BATCH_ROWS)
-        .chain(rows.is_empty().then_some(rows));
-    columns::table(chunks.map(batch).collect::<PyResult<_>>()?)
+fn table_of<T>(rows: &[T], batch_of: fn(&[T]) -> PyResult<RecordBatch>) -> PyResult<PyTable> {
+    let mut batches = Vec::new();
+    for chunk in rows.chunks(ROWS_PER_BATCH) {
+        batches.push(batch_of(chunk)?);
+    }
+    // An empty table still needs its schema.
+    if batches.is_empty() {
+        batches.push(batch_of(&[])?);
+    }
+    columns::table(batches)
 }
 
 fn capture_batch(captures: &[Capture<Body>]) -> PyResult<RecordBatch> {
-    let all = || captures.iter();
+    let origins = captures.iter().map(|capture| Some(&capture.origin));
+    let statuses = captures.iter().map(|capture| capture.status);
+    let dates = captures.iter().map(|capture| Some(capture.date));
+    let bodies = captures.iter().map(|capture| &capture.body);
     columns::batch([
-        (
-            "origin",
-            Arc::new(StringArray::from_iter_values(
-                all().map(|capture| &capture.origin),
-            )) as ArrayRef,
-        ),
-        (
-            "status",
-            columns::statuses(all().map(|capture| capture.status)),
-        ),
-        (
-            "date",
-            columns::dates(all().map(|capture| Some(capture.date))),
-        ),
-        (
-            "body",
-            Arc::new(BinaryArray::from_iter_values(
-                all().map(|capture| &capture.body),
-            )),
-        ),
+        ("origin", columns::of_texts(origins)),
+        ("status", columns::of_statuses(statuses)),
+        ("date", columns::of_dates(dates)),
+        ("body", columns::of_bytes(bodies)),
     ])
 }
 
 fn record_batch(records: &[Record<Body>]) -> PyResult<RecordBatch> {
-    let all = || records.iter();
+    let origins = records
+        .iter()
+        .map(|record| origin_of_robots_txt(&record.url));
+    let urls = records.iter().map(|record| Some(&record.url));
+    let locations = records.iter().map(|record| record.location.as_ref());
+    let statuses = records.iter().map(|record| record.status);
+    let dates = records.iter().map(|record| Some(record.date));
+    let bodies = records.iter().map(|record| &record.body);
     columns::batch([
-        (
-            "origin",
-            Arc::new(StringArray::from_iter(
-                all().map(|record| origin_of_robots_txt(&record.url)),
-            )) as ArrayRef,
-        ),
-        (
-            "url",
-            Arc::new(StringArray::from_iter_values(
-                all().map(|record| &record.url),
-            )),
-        ),
-        (
-            "location",
-            Arc::new(StringArray::from_iter(
-                all().map(|record| record.location.as_ref()),
-            )),
-        ),
-        (
-            "status",
-            columns::statuses(all().map(|record| record.status)),
-        ),
-        (
-            "date",
-            columns::dates(all().map(|record| Some(record.date))),
-        ),
-        (
-            "body",
-            Arc::new(BinaryArray::from_iter_values(
-                all().map(|record| &record.body),
-            )),
-        ),
+        ("origin", columns::of_texts(origins)),
+        ("url", columns::of_texts(urls)),
+        ("location", columns::of_texts(locations)),
+        ("status", columns::of_statuses(statuses)),
+        ("date", columns::of_dates(dates)),
+        ("body", columns::of_bytes(bodies)),
     ])
-}
-
-pub fn captures_of<B>(
-    batch: &RecordBatch,
-    convert: impl FnMut(&[u8]) -> B,
-) -> PyResult<Vec<Capture<B>>> {
-    let origins = columns::text(columns::named(batch, "origin")?)?;
-    let capture = |(origin, (status, date, body)): (Option<&str>, _)| {
-        let origin = origin.and_then(origin_of);
-        let advice = || invalid("a capture's origin is not of the form https://host");
-        Ok(Capture {
-            origin: origin.ok_or_else(advice)?,
-            status,
-            date,
-            body,
-        })
-    };
-    strings(&origins)
-        .zip(columns::answers(batch, convert)?)
-        .map(capture)
-        .collect()
-}
-
-pub fn records_of<B>(
-    batch: &RecordBatch,
-    convert: impl FnMut(&[u8]) -> B,
-) -> PyResult<Vec<Record<B>>> {
-    let (urls, locations) = (
-        columns::text(columns::named(batch, "url")?)?,
-        columns::text(columns::named(batch, "location")?)?,
-    );
-    let rows = strings(&urls)
-        .zip(strings(&locations))
-        .zip(columns::answers(batch, convert)?);
-    let record =
-        |((url, location), (status, date, body)): ((Option<&str>, Option<&str>), _)| Record {
-            url: url.unwrap_or_default().to_owned(),
-            location: location.map(str::to_owned),
-            status,
-            date,
-            body,
-        };
-    Ok(rows.map(record).collect())
 }
