@@ -95,3 +95,9 @@ def test_what_is_no_single_robot_is_refused(agent):
 def test_diff_takes_purposes():
     changes = doorsign.diff("", "User-agent: GPTBot\nDisallow: /", "@ai-training")
     assert [change.agent for change in changes] == ["GPTBot"]
+
+
+def test_diff_does_not_prove_two_file_names_equal():
+    with pytest.raises(ValueError, match="no robots.txt record"):
+        doorsign.diff("old.txt", "new.txt")
+    assert doorsign.diff("", "# nothing") == []

@@ -123,12 +123,12 @@ impl WalkLinter {
 
     fn open(&mut self, sitemap: &OpenedSitemap) {
         self.close_current();
-        let mut context = SitemapContext::default();
-        context.scope = Some((*sitemap.scope).clone());
-        context.now = Some(Timestamp::now());
+        let mut context = SitemapContext::default()
+            .with_scope((*sitemap.scope).clone())
+            .with_now(Timestamp::now());
         if let Some(robots) = &sitemap.robots {
             // Sitemaps are written for search engines, so their entries are held against the largest one's rules.
-            context.rules = Some(robots.file().rules(&Agent::new("Googlebot")));
+            context = context.with_rules(robots.file().rules(&Agent::new("Googlebot")));
         }
         self.current = Some(CurrentFile {
             url: sitemap.url.clone(),

@@ -9,7 +9,8 @@ use crate::warc::Record;
 /// A redirect and its target are recorded by one crawl, which takes a few weeks at most.
 const MAX_REDIRECT_GAP: SignedDuration = SignedDuration::from_hours(31 * 24);
 
-/// The status of a capture that ends in a sixth redirect. HTTP does not use this number.
+/// The status of a capture that ends in a sixth redirect. HTTP does not use this number. It is a number
+/// and not a variant, because captures travel through the `status` column of users' Arrow tables.
 pub const TOO_MANY_REDIRECTS: u16 = 310;
 
 /// What an origin answered on one occasion, after any redirects.

@@ -31,7 +31,8 @@ pub struct Visit {
     pub found_by: FoundBy,
     /// The page, sitemap or robots.txt in which it was first found.
     pub found_on: Option<Arc<str>>,
-    /// What may be done with it, if it was fetched or found unchanged.
+    /// What may be done with it, if it was fetched or found unchanged. For an unchanged page, only `index` and `follow`
+    /// come from its signs.
     pub permissions: Option<Box<Permissions>>,
     /// The whole answer for the crawling robot, if it was fetched.
     pub assessment: Option<Box<Assessment>>,

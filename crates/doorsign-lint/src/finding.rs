@@ -128,7 +128,7 @@ pub enum Safety {
     Unsafe,
 }
 
-/// Edits that belong together. Only [`apply`](crate::apply) can make them, so that a safe fix is always proved.
+/// Edits that belong together. They can be applied only through [`apply`](crate::apply), so that a safe fix is always proved.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(transparent)]
 pub struct Fix {
@@ -146,7 +146,7 @@ pub(crate) struct Edit {
 }
 
 impl Finding {
-    /// Starts a finding with the lint's usual severity and help.
+    /// Starts a finding with the lint's usual severity, and with its remedy as the help line.
     pub(crate) fn new(lint: &Lint, place: Place, message: String) -> Self {
         Self {
             code: lint.code,
@@ -164,7 +164,7 @@ impl Finding {
         self.related = Some(RelatedPlace { place, label });
     }
 
-    /// Adds an edit to the fix. The first edit sets the fix's safety.
+    /// Adds an edit to the fix. The fix is safe only if all its edits are.
     pub(crate) fn fix_by_replacing(
         &mut self,
         safety: Safety,
@@ -175,6 +175,9 @@ impl Finding {
             safety,
             edits: Vec::new(),
         });
+        if safety == Safety::Unsafe {
+            fix.safety = Safety::Unsafe;
+        }
         fix.edits.push(Edit {
             span,
             text: text.into(),

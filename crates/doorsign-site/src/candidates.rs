@@ -145,6 +145,8 @@ impl BuildFolder {
     }
 }
 
+/// `address` is where the page would be listed. It may differ from `page.url`, so the page's own tests of its refresh and
+/// its canonical link do not apply.
 fn exclusion_by_signs(page: &Page, address: &Url, rules: &SiteRules) -> Option<Exclusion> {
     let assessment = rules.assess(address.as_str(), Some(&page.signs), Some(Timestamp::now()));
     if !assessment.may_fetch() {

@@ -48,12 +48,15 @@ pub(crate) fn decode_outer_directives(lines: &str) -> OuterDirectives {
 
 #[test]
 fn outer_directives_survive_the_round_trip() {
-    let noindex = "robots.txt line 2: Noindex: /a";
+    // The core words this line, so the test fails if that wording drifts from the stored format's.
+    let robots_txt = doorsign::RobotsOutcome::of_file("User-agent: *\nNoindex: /a");
+    let rules = doorsign::assess::SiteSigns::new(robots_txt).for_robot(&doorsign::Agent::unnamed());
+    let noindex = rules.noindex("/a").unwrap().to_string();
     for headers in [
         "",
         "X-Robots-Tag: noarchive\nX-Robots-Tag: see robots.txt line 2",
     ] {
-        for robots_txt in [None, Some(noindex.to_owned())] {
+        for robots_txt in [None, Some(noindex.clone())] {
             let directives = OuterDirectives {
                 headers: headers.to_owned(),
                 robots_txt,

@@ -161,3 +161,22 @@ fn another_spelling_of_a_pages_own_address_is_not_another_page() {
             .is_some()
     );
 }
+
+#[test]
+fn a_files_author_hears_of_more_problems_than_its_visitor() {
+    use doorsign::RobotsTxt;
+    use doorsign::assess::FileProblem;
+
+    let markup = RobotsTxt::parse("<!doctype html><html>");
+    assert_eq!(FileProblem::for_visitor(&markup), Some(FileProblem::Markup));
+
+    let no_slash = RobotsTxt::parse("User-agent: *\nDisallow: admin");
+    assert_eq!(FileProblem::for_visitor(&no_slash), None);
+    assert_eq!(
+        FileProblem::for_author(&no_slash),
+        Some(FileProblem::UnusableLine(2))
+    );
+
+    let sound = RobotsTxt::parse("User-agent: *\nDisallow: /admin\nColour: blue");
+    assert_eq!(FileProblem::for_author(&sound), None);
+}

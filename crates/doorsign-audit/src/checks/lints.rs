@@ -33,17 +33,14 @@ pub(super) fn restore_finding(stored: FileFinding) -> Option<AuditFinding> {
     }
     let lint = Lint::find(&stored.code).ok()?;
     let mut finding = AuditFinding::new(lint, stored.url.into(), stored.message);
-    finding.severity = parse_severity(&stored.severity);
+    finding.severity = parse_severity(&stored.severity).unwrap_or(lint.severity);
     finding.line = Some(stored.line);
     Some(finding)
 }
 
-fn parse_severity(name: &str) -> Severity {
-    if name == Severity::Error.name() {
-        Severity::Error
-    } else if name == Severity::Warning.name() {
-        Severity::Warning
-    } else {
-        Severity::Note
-    }
+fn parse_severity(name: &str) -> Option<Severity> {
+    let severities = [Severity::Error, Severity::Warning, Severity::Note];
+    severities
+        .into_iter()
+        .find(|severity| severity.name() == name)
 }

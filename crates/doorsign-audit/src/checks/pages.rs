@@ -163,7 +163,7 @@ pub(super) static HREFLANG_NO_RETURN: Check = Check {
 
 fn hreflang_no_return(inventory: &Inventory, url: &AuditedUrl) -> Option<String> {
     for alternate in &url.indexable_page()?.signs.hreflang {
-        if alternate.url == url.url {
+        if are_same_url(&alternate.url, &url.url) {
             continue;
         }
         let Some(other) = inventory.find(&alternate.url) else {

@@ -28,16 +28,31 @@ fn describe_missed_urls(urls: &[AuditedUrl]) -> Option<String> {
     let mut missed = urls.iter().filter(|url| is_missed(url));
     let first = missed.next()?;
     let count = 1 + missed.count();
-    let cause = match first.code.unwrap_or(VisitCode::Interrupted) {
-        VisitCode::RobotsTxt => {
-            "robots.txt closes it to the crawling robot; use --ignore-robots to read it"
-        }
-        code => code.name(),
-    };
+    let cause = describe_cause(first.code.unwrap_or(VisitCode::Interrupted));
     Some(format!(
         "{count} of the URLs could not be read, such as {} ({cause})",
         first.url
     ))
+}
+
+fn describe_cause(code: VisitCode) -> &'static str {
+    match code {
+        VisitCode::RobotsTxt => {
+            "robots.txt closes it to the crawling robot; use --ignore-robots to read it"
+        }
+        VisitCode::RobotsTxtUnreachable => "its robots.txt is unreachable",
+        VisitCode::Timeout => "it timed out; --timeout allows longer",
+        VisitCode::Network => "the connection failed",
+        VisitCode::ServerError => "the server answered with an error",
+        VisitCode::TooLarge => "it is longer than the limit of 16 MiB",
+        VisitCode::MaxDepth => "the crawl reached --max-depth",
+        VisitCode::MaxPages => "the crawl reached --max-pages",
+        VisitCode::MaxTime => "the crawl reached --max-time",
+        VisitCode::Parked => "its host is down, or asked for too long a wait",
+        VisitCode::Interrupted => "the crawl was stopped first",
+        VisitCode::NotAsked => "the request failed on our side",
+        other => other.name(),
+    }
 }
 
 /// Whether the robot could find a page at this URL that the crawl did not read.

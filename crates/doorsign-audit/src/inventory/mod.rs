@@ -24,8 +24,9 @@ pub(crate) struct Inventory<'a> {
     pub has_sitemap: bool,
     /// Why some pages that the robot may fetch were not read, if so.
     pub incomplete: Option<String>,
-    /// The positions in `urls`, by comparable URL. Many audits never need this, so it is built on first use.
-    positions: OnceCell<HashMap<String, usize>>,
+    /// For each comparable URL, the positions of its spellings in `urls`. Many audits never need this, so it is built
+    /// on first use.
+    spellings: OnceCell<HashMap<String, Vec<usize>>>,
 }
 
 /// An origin that was asked for its robots.txt.
@@ -34,6 +35,16 @@ pub(crate) struct AuditedOrigin {
     pub root: String,
     pub robots_txt: RobotsOutcome,
     pub rules: SiteRules,
+}
+
+/// How much one spelling of a URL says about the spelling that is looked for, from most to least.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Relevance {
+    Exact,
+    OtherSpelling,
+    /// It may only be redirecting to the server's preferred spelling.
+    OtherSpellingRedirects,
+    NotFetched,
 }
 
 impl<'a> Inventory<'a> {
@@ -53,21 +64,34 @@ impl<'a> Inventory<'a> {
             has_sitemap: urls.iter().any(|url| url.sitemap.is_some()),
             incomplete: completeness::reason_if_incomplete(&urls, database)?,
             urls,
-            positions: OnceCell::new(),
+            spellings: OnceCell::new(),
         };
         inventory.count_inlinks(database)?;
         Ok(inventory)
     }
 
     /// Finds a URL in any of its spellings.
+    ///
+    /// A server may answer each spelling differently, so the exact one counts if the crawl learnt anything of it.
     pub fn find(&self, url: &str) -> Option<&AuditedUrl> {
-        let positions = self.positions.get_or_init(|| {
-            let urls = self.urls.iter();
-            urls.map(|known| (comparable(&known.url).into_owned(), known.position))
-                .collect()
-        });
-        let position = *positions.get(comparable(url).as_ref())?;
-        Some(&self.urls[position])
+        let index = self.spellings.get_or_init(|| self.index_spellings());
+        let positions = index.get(comparable(url).as_ref())?;
+        let spellings = positions.iter().map(|&position| &self.urls[position]);
+        spellings.min_by_key(|spelling| match spelling.standing {
+            Standing::NotFetched => Relevance::NotFetched,
+            _ if spelling.url == url => Relevance::Exact,
+            Standing::Redirect => Relevance::OtherSpellingRedirects,
+            _ => Relevance::OtherSpelling,
+        })
+    }
+
+    fn index_spellings(&self) -> HashMap<String, Vec<usize>> {
+        let mut index: HashMap<String, Vec<usize>> = HashMap::default();
+        for url in &self.urls {
+            let key = comparable(&url.url).into_owned();
+            index.entry(key).or_default().push(url.position);
+        }
+        index
     }
 
     /// For a URL such as `/docs/index.html`, finds `/docs/`, where hosts serve the same page.

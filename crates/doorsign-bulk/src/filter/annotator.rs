@@ -21,6 +21,7 @@ impl<'a> Annotator<'a> {
             .into_iter()
             .map(String::from)
             .collect();
+        // A table that was annotated before has these columns already, so the new ones get a prefix.
         while names.iter().any(|name| layout.column(&[name]).is_some()) {
             for name in &mut names {
                 name.insert_str(0, NAME_PREFIX);
@@ -82,6 +83,7 @@ impl<'a> Annotator<'a> {
 
     /// Writes the row's own cells, and returns how many it wrote. They are never more than the table has columns.
     fn push_own_cells(&self, out: &mut Vec<u8>, row: Row, separator: u8) -> usize {
+        // The key is the cell that holds the URL. Only a malformed row has none.
         let Ok(url) = row.key() else {
             // A malformed row becomes one cell, so that it cannot shift the columns or swallow the next row.
             push_text_cell(out, row.text(), separator);
@@ -118,7 +120,7 @@ impl<'a> Annotator<'a> {
         }
         for (name, field) in self.names.iter().zip(annotation.fields()) {
             out.extend_from_slice(b",\"");
-            // A row far down may have a field that the first ones, which gave the columns, lack.
+            // The names were chosen to differ from the first rows' fields. A later row can still have one of them.
             if row.has_field(name) {
                 out.extend_from_slice(NAME_PREFIX.as_bytes());
             }

@@ -179,7 +179,8 @@ fn tls_certificates_are_verified() {
 
 #[test]
 fn a_proxy_is_used_but_not_for_private_targets() {
-    let (proxy, target) = (Server::start(|_| Reply::ok(ROBOTS)), Server::files(&[]));
+    let proxy = Server::start(|_| Reply::ok(ROBOTS));
+    let target = Server::files(&[]);
     let url = target.url("/private/").replace("127.0.0.1", "localhost");
     let folder = Folder::with(&[("list", &url)]);
     folder

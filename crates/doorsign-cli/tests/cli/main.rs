@@ -1,5 +1,6 @@
 //! The `doorsign` binary, run as users run it.
 
+mod agreement;
 mod audit;
 mod check;
 mod crawl;

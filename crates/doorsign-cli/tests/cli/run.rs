@@ -23,12 +23,21 @@ pub fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
 
+/// These would make the tests depend on the machine that runs them.
+const REMOVED_VARIABLES: [&str; 5] = [
+    "http_proxy",
+    "https_proxy",
+    "all_proxy",
+    "no_proxy",
+    "clicolor_force",
+];
+
 impl Folder {
     pub fn with(files: &[(&str, &str)]) -> Self {
         let folder = Self(tempfile::tempdir().unwrap());
-        files
-            .iter()
-            .for_each(|(name, text)| folder.write(name, text));
+        for (name, text) in files {
+            folder.write(name, text);
+        }
         folder
     }
 
@@ -47,31 +56,26 @@ impl Folder {
 
     /// `line` is split as a shell would. It may start with `NAME=value` words, and end in `< FILE`.
     pub fn command(&self, line: &str) -> Command {
-        let (line, input) = line
-            .rsplit_once(" < ")
-            .map_or((line, None), |(line, input)| (line, Some(input)));
+        let mut command = Command::new(env!("CARGO_BIN_EXE_doorsign"));
+        command.current_dir(self.0.path());
+        command.stdin(Stdio::null());
+        for name in REMOVED_VARIABLES {
+            command.env_remove(name);
+            command.env_remove(name.to_uppercase());
+        }
+
+        let mut line = line;
+        if let Some((before, input)) = line.rsplit_once(" < ") {
+            command.stdin(fs::File::open(self.path(input)).unwrap());
+            line = before;
+        }
         let words = shlex::split(line).unwrap();
-        let settings: Vec<_> = words
+        let variables: Vec<_> = words
             .iter()
             .map_while(|word| word.split_once('='))
             .collect();
-        let mut command = Command::new(env!("CARGO_BIN_EXE_doorsign"));
-        for name in [
-            "http_proxy",
-            "https_proxy",
-            "all_proxy",
-            "no_proxy",
-            "clicolor_force",
-        ] {
-            command.env_remove(name).env_remove(name.to_uppercase());
-        }
-        command
-            .args(&words[settings.len()..])
-            .envs(settings)
-            .current_dir(self.0.path());
-        command.stdin(input.map_or_else(Stdio::null, |name| {
-            fs::File::open(self.path(name)).unwrap().into()
-        }));
+        command.args(&words[variables.len()..]);
+        command.envs(variables);
         command
     }
 
@@ -92,12 +96,10 @@ impl Folder {
 impl Run {
     fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
-        let [out, err] = [output.stdout, output.stderr]
-            .map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
         Run {
             status: output.status.code().unwrap(),
-            out,
-            err,
+            out: String::from_utf8_lossy(&output.stdout).into_owned(),
+            err: String::from_utf8_lossy(&output.stderr).into_owned(),
         }
     }
 
@@ -128,18 +130,18 @@ impl Run {
 
     /// For each JSON row, the named fields with spaces between.
     pub fn fields(&self, names: &str) -> Vec<String> {
-        let text = |value: &Value| {
-            value
-                .as_str()
-                .map_or_else(|| value.to_string(), str::to_owned)
-        };
-        let line = |row: &Value| {
-            names
-                .split(' ')
-                .map(|name| text(&row[name]))
-                .collect::<Vec<_>>()
-                .join(" ")
-        };
-        self.rows().iter().map(line).collect()
+        let mut lines = Vec::new();
+        for row in self.rows() {
+            let cells: Vec<String> = names.split(' ').map(|name| unquoted(&row[name])).collect();
+            lines.push(cells.join(" "));
+        }
+        lines
+    }
+}
+
+fn unquoted(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
     }
 }

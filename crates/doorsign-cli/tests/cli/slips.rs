@@ -60,10 +60,8 @@ fn robots_are_named_alike_in_every_command() {
 
 #[test]
 fn a_crawl_does_not_send_one_name_and_obey_another() {
-    let (server, line) = (
-        Server::files(&[("/", "")]),
-        "--delay 0 -a MyBot --user-agent",
-    );
+    let server = Server::files(&[("/", "")]);
+    let line = "--delay 0 -a MyBot --user-agent";
     run(&format!("crawl {} {line} GPTBot", server.url("/")))
         .exits(2)
         .tells("another robot's name");
@@ -108,7 +106,7 @@ fn a_table_with_no_header_does_not_pass_in_silence() {
 #[test]
 fn a_robots_txt_that_robots_misread_is_not_judged_in_silence() {
     let folder = Folder::with(&[]);
-    for (body, status, told) in [
+    for (body, status, message) in [
         (&b"\xFF\xFEU\0"[..], 0, "UTF-16"),
         ("User–agent: *\nDisallow: /".as_bytes(), 0, "line 1"),
         ("User-agent: *\nDisallow: “/”".as_bytes(), 0, "line 2"),
@@ -120,7 +118,7 @@ fn a_robots_txt_that_robots_misread_is_not_judged_in_silence() {
         folder
             .run("check / -r robots.txt")
             .exits(status)
-            .tells(told);
+            .tells(message);
     }
 }
 

@@ -5,7 +5,7 @@
 
 use doorsign::Agent;
 use doorsign::page::{Directive, Page, PageSigns, ResourceKind, SignSource};
-use doorsign::usage::Signal;
+use doorsign::usage::{Signal, Use};
 use serde::{Deserialize, Serialize, Serializer};
 
 /// What a page says to any robot, so that an audit can judge it for another robot than the one that crawled it.
@@ -63,8 +63,8 @@ pub struct SavedAlternate {
 /// A statement on one use of a page's content.
 #[derive(Debug, Deserialize)]
 pub struct SavedSignal {
-    /// The name of the use, such as `ai_training`.
-    pub what: String,
+    /// The use.
+    pub what: Use,
     /// Whether that use is allowed.
     pub allowed: bool,
     /// The sign that says so, in words.
@@ -85,7 +85,7 @@ impl Serialize for SavedAlternate {
 
 impl Serialize for SavedSignal {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (&self.what, self.allowed, &self.source).serialize(serializer)
+        (self.what, self.allowed, &self.source).serialize(serializer)
     }
 }
 
@@ -124,7 +124,7 @@ impl SavedSigns {
         }
         for signal in page.signs.usage(agent).signals() {
             signs.usage.push(SavedSignal {
-                what: signal.what.name().to_owned(),
+                what: signal.what,
                 allowed: signal.allowed,
                 source: signal.source.clone(),
             });
@@ -148,9 +148,7 @@ impl SavedSigns {
         }
         let mut signals = Vec::new();
         for saved in &self.usage {
-            if let Ok(what) = saved.what.parse() {
-                signals.push(Signal::new(what, saved.allowed, saved.source.clone()));
-            }
+            signals.push(Signal::new(saved.what, saved.allowed, saved.source.clone()));
         }
         PageSigns::restored(directives, signals)
     }

@@ -13,9 +13,9 @@ pub(super) static LINT: Lint = Lint::new(
     "order-dependent",
     Severity::Warning,
     "A general rule comes before its exception, so robots disagree about the exception. Google and other\n\
-     robots that follow RFC 9309 obey the longest matching rule. Robots that follow the older 1996 draft\n\
-     obey the first one, though no robot in doorsign's catalogue is known to follow it. This is only a note\n\
-     for WordPress's default pair of lines, and for two patterns that only partly overlap.",
+     robots that follow RFC 9309 obey the longest matching rule. Wget 1.21 and Python 3.11's\n\
+     urllib.robotparser obey the first one, as the 1996 draft prescribed. This is only a note for\n\
+     WordPress's default pair of lines, and for two patterns that only partly overlap.",
     "put the more specific rule first; this changes nothing for robots that obey the longest match",
 );
 
@@ -80,8 +80,9 @@ fn find_conflicts(audience: &Audience, search: &PathSearch) -> BTreeMap<usize, C
 
 fn message(early_rule: AudienceRule, conflict: &Conflict) -> String {
     let path = shortened(&conflict.example.path);
-    let first_match_robots = "robots that obey the first matching rule (the 1996 draft)";
-    let longest_match_robots = "those that obey the longest (RFC 9309, Google)";
+    let first_match_robots =
+        "robots that obey the first matching rule (Wget, Python 3.11's robotparser)";
+    let longest_match_robots = "those that obey the longest (Google, RFC 9309)";
     if early_rule.is_allow {
         format!(
             "{path} is allowed for {first_match_robots}, but blocked for {longest_match_robots}"

@@ -156,14 +156,17 @@ impl<'a> VisitorTable<'a> {
         self.recount_paths();
     }
 
-    /// Forgets the less requested half of the paths. One that is really common comes back and soon leads again.
+    /// Forgets the paths with no more requests than the median, which is at least half of them. One that is really
+    /// common comes back and soon leads again.
     fn drop_rare_paths(&mut self) {
         let mut counts: Vec<u64> = self
             .visitors
             .iter()
             .flat_map(|visitor| visitor.paths.values().copied())
             .collect();
-        let (_, &mut median, _) = counts.select_nth_unstable(self.path_count / 2);
+        let middle = self.path_count / 2;
+        counts.select_nth_unstable(middle);
+        let median = counts[middle];
         for visitor in &mut self.visitors {
             visitor.paths.retain(|_, count| *count > median);
             visitor.paths.shrink_to_fit();

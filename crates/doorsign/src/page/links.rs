@@ -49,8 +49,8 @@ pub struct Link<'a> {
 
 /// All the links of a page.
 ///
-/// The references are stored unresolved and in one string. A crawler has seen most of them on other
-/// pages, so parsing and allocating each one would be wasted work.
+/// The references are stored unresolved and in one string. Many callers need only a few of them, or
+/// skip those that they have met on other pages, so parsing and allocating each would be wasted work.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Links {
     hrefs: String,

@@ -5,6 +5,7 @@ use crate::date::Date;
 use crate::sitemap::fault::quoted;
 use crate::sitemap::{ChangeFrequency, FaultKind, Format, Position};
 
+/// These are methods of [`Output`], because it collects the faults and knows the file's format.
 impl Output {
     pub fn parse_date(&mut self, written: &str, position: Position) -> Option<Date> {
         let text = written.trim();
@@ -14,6 +15,7 @@ impl Output {
             return None;
         };
         let was_respelled = date.as_str() != text;
+        // RSS and ALIWEB, an index format of 1994, write dates in forms of their own.
         let requires_w3c_dates = !matches!(self.format, Some(Format::Rss | Format::Aliweb));
         if was_respelled && requires_w3c_dates {
             self.add_fault(FaultKind::BadDate, position, respelled_message(text, &date));
@@ -47,7 +49,7 @@ impl Output {
         {
             return Some(priority);
         }
-        let text = quoted(written.trim());
+        let text = quoted(written.trim_ascii());
         let message =
             format!("priority {text} is not from 0.0 to 1.0, so the default of 0.5 applies");
         self.add_fault(FaultKind::BadValue, position, message);
@@ -57,6 +59,7 @@ impl Output {
 
 fn respelled_message(written: &str, date: &Date) -> String {
     let respelled = date.as_str();
+    // Respelling may have added the seconds as well as the zone.
     let only_lacks_zone = respelled
         .strip_suffix('Z')
         .is_some_and(|without_zone| without_zone.starts_with(written));
