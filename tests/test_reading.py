@@ -101,3 +101,19 @@ def test_diff_does_not_prove_two_file_names_equal():
     with pytest.raises(ValueError, match="no robots.txt record"):
         doorsign.diff("old.txt", "new.txt")
     assert doorsign.diff("", "# nothing") == []
+
+
+def test_a_bad_argument_raises_its_own_error(tmp_path):
+    with pytest.raises(OverflowError):
+        doorsign.Gate("ExampleBot", per_host=-1)
+    entry = doorsign.SitemapEntry("https://a.test/", priority="high")
+    with pytest.raises(TypeError, match="must be real number"):
+        doorsign.write_sitemaps([entry], tmp_path, "https://a.test/")
+
+
+def test_a_videos_restriction_is_a_list():
+    sitemap = """<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"
+        xmlns:video="http://www.google.com/schemas/sitemap-video/1.1"><url><loc>https://a.test/</loc>
+        <video:video><video:restriction relationship="deny">GB</video:restriction></video:video></url></urlset>"""
+    [entry] = doorsign.read_sitemap(sitemap)
+    assert entry.videos[0]["restriction"] == ["deny", "GB"]

@@ -76,7 +76,7 @@ pub struct FindingGroup {
     pub code: &'static str,
     /// How much the findings matter.
     pub severity: Severity,
-    /// What is wrong and how often, such as "3 links lead to missing pages".
+    /// What is wrong and how often, such as "3 links lead to missing or broken pages".
     pub problem: String,
     /// How to fix it.
     pub help: String,

@@ -45,7 +45,10 @@ fn codes(audit: &Audit) -> Vec<&str> {
 fn a_heading_states_the_problem_and_a_row_has_the_documented_fields() {
     let site = TestSite::with(&[("index.html", "<a href=a></a><a href=b></a><a href=c></a>")]);
     let audit = site.audit(AuditOptions::default());
-    assert_eq!(audit.groups[0].problem, "3 links lead to missing pages");
+    assert_eq!(
+        audit.groups[0].problem,
+        "3 links lead to missing or broken pages"
+    );
     assert_eq!(audit.findings_in(&audit.groups[0]).len(), 3);
     assert_eq!(
         serde_json::to_string(&audit.findings[0]).unwrap(),

@@ -52,6 +52,14 @@ pub fn text(value: &Object<'_>) -> PyResult<String> {
     Ok(String::from_utf8_lossy(&bytes(value)?).into_owned())
 }
 
+/// Extracts a struct that derives `FromPyObject`. A bad field raises its own error, not one that names the struct.
+pub fn fields<'py, T: for<'a> FromPyObject<'a, 'py, Error = PyErr>>(
+    value: &Object<'py>,
+) -> PyResult<T> {
+    let extracted = value.extract::<T>();
+    extracted.map_err(|error| error.cause(value.py()).unwrap_or(error))
+}
+
 pub fn value_error(cause: impl ToString) -> PyErr {
     PyValueError::new_err(cause.to_string())
 }

@@ -63,8 +63,9 @@ impl Crawl {
         py: Python<'_>,
         gate: &Gate,
         seeds: Vec<String>,
-        settings: CrawlSettings,
+        settings: &Object<'_>,
     ) -> PyResult<Self> {
+        let settings: CrawlSettings = convert::fields(settings)?;
         let seeds = convert::urls(&seeds)?;
         let options = settings.options()?;
         // The caller named these origins, so they may have private addresses.

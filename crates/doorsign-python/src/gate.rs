@@ -75,7 +75,8 @@ impl StartedRuntime {
 #[pymethods]
 impl Gate {
     #[new]
-    fn new(settings: GateSettings) -> PyResult<Self> {
+    fn new(settings: &Object<'_>) -> PyResult<Self> {
+        let settings: GateSettings = convert::fields(settings)?;
         let builder = settings.builder()?;
         Ok(Self {
             gate: builder.clone().build().map_err(value_error)?,

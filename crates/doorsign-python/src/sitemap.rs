@@ -171,7 +171,7 @@ pub fn write_sitemaps(
         let entry = if given.is_instance_of::<PyString>() {
             Entry::new(given.extract::<String>()?)
         } else {
-            given.extract::<EntryToWrite>()?.into_entry()?
+            convert::fields::<EntryToWrite>(&given)?.into_entry()?
         };
         sitemaps.add(&entry).map_err(sitemap_error)?;
     }

@@ -255,8 +255,9 @@ fn the_writer_splits_at_the_limit() {
 #[test]
 fn the_writer_says_why_it_refuses_an_entry() {
     let mut writer = Writer::new(&"https://a.test/".parse().unwrap(), false);
-    let no_base = EntryError::InvalidUrl(url::ParseError::RelativeUrlWithoutBase);
-    assert_eq!(writer.add(&Entry::new("a")), Err(no_base));
+    let no_host = EntryError::InvalidUrl(url::ParseError::EmptyHost);
+    assert_eq!(writer.add(&Entry::new("https://")), Err(no_host));
+    assert_eq!(writer.add(&Entry::new("a")), Err(EntryError::NotHttp));
     assert_eq!(
         writer.add(&Entry::new("ftp://a.test/")),
         Err(EntryError::NotHttp)

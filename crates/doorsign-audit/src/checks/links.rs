@@ -90,8 +90,8 @@ pub(super) static BROKEN_LINK: Check = Check {
         "A page links to a URL of the site that answers with an error, or not at all.",
         "restore the pages or correct the links",
     ),
-    problem_once: "link leads to a missing page",
-    problem_often: "links lead to missing pages",
+    problem_once: "link leads to a missing or broken page",
+    problem_often: "links lead to missing or broken pages",
     find_evidence: broken_link,
 };
 

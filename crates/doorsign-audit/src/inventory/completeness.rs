@@ -30,7 +30,7 @@ fn describe_missed_urls(urls: &[AuditedUrl]) -> Option<String> {
     let count = 1 + missed.count();
     let cause = describe_cause(first.code.unwrap_or(VisitCode::Interrupted));
     Some(format!(
-        "{count} of the URLs could not be read, such as {} ({cause})",
+        "{count} of the URLs went unread, such as {} ({cause})",
         first.url
     ))
 }

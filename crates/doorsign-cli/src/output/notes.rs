@@ -21,10 +21,29 @@ impl Level {
             Self::Warning => (WARN, "warning"),
             Self::Error => (BAD, "error"),
         };
+        let message = hide_passwords(&message.to_string());
         let line = format!("{style}{label}:{style:#} {}\n", Safe(message));
         // If standard error is closed, there is nowhere to say so.
         let _ = super::beside_progress(|| anstream::stderr().write_all(line.as_bytes()));
     }
+}
+
+/// Messages quote URLs as they were given, and standard error often ends up in a public build log.
+fn hide_passwords(message: &str) -> String {
+    let mut hidden = String::new();
+    let mut rest = message;
+    while let Some((before, after)) = rest.split_once("://") {
+        hidden.push_str(before);
+        hidden.push_str("://");
+        rest = after;
+        let authority_length = rest.find(['/', '?', '#', ' ']).unwrap_or(rest.len());
+        if let Some(credentials_length) = rest[..authority_length].rfind('@') {
+            hidden.push_str("***");
+            rest = &rest[credentials_length..];
+        }
+    }
+    hidden.push_str(rest);
+    hidden
 }
 
 pub fn note(message: impl Display) {

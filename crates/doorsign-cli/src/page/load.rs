@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 use doorsign::RobotsOutcome;
 use doorsign::assess::SiteSigns;
 use doorsign::page::{MAX_PAGE_BYTES, Page, Parts};
+use doorsign::urls::without_credentials;
 use doorsign::usage::TdmFile;
 use doorsign_gate::{Error, Response, Url};
 
@@ -133,7 +134,7 @@ fn fetch(arguments: &Arguments, url: &Url) -> Result<LoadedPage> {
     }
     let robots = network.wait(network.gate.robots(&last_url));
     Ok(LoadedPage {
-        url: last_url,
+        url: without_credentials(last_url),
         page,
         robots_txt: Some(robots.outcome.clone()),
         tdm_file,

@@ -58,7 +58,7 @@ fn site() -> Server {
         "/robots.txt" => Reply::ok(ROBOTS_TXT),
         "/" => {
             let links = PAGES.map(|page| format!("<a href={}>link</a>", page.path));
-            Reply::html(&links.concat())
+            Reply::html(links.concat())
         }
         "/closed" | "/by-record" => Reply::html(""),
         "/by-meta-tag" => Reply::html("<meta name=robots content=none>"),

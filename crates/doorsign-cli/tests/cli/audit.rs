@@ -174,7 +174,7 @@ fn text_states_the_problem_first_and_the_remedy_last() {
         ("index.html", &links(&["/a", "/b"])),
     ]);
     let expected = "\
-warning[broken-link]: 2 links lead to missing pages
+warning[broken-link]: 2 links lead to missing or broken pages
   /a  / links to it, but it is broken (HTTP 404)
   /b  / links to it, but it is broken (HTTP 404)
   help: restore the pages or correct the links

@@ -438,3 +438,22 @@ fn sitemap_write_lists_a_folders_content_and_nothing_else() {
     ];
     assert_eq!(urls.lines().collect::<Vec<_>>(), expected);
 }
+
+#[test]
+fn no_message_shows_a_password() {
+    let server = Server::start(|_| Reply::status(500));
+    let url = server.url("/").replace("://", "://ann:hush@");
+    let lines = [
+        format!("bots --robots {url}"),
+        format!("check / --robots {url}"),
+        format!("diff {url} {url}"),
+        format!("page {url}"),
+        format!("sitemap list {url}"),
+        format!("lint {url}draft.txt"),
+    ];
+    for line in lines {
+        let run = Folder::with(&[]).run(&line).tells("127.0.0.1");
+        assert!(!run.err.contains("hush"), "{line}: {}", run.err);
+        assert!(!run.out.contains("hush"), "{line}: {}", run.out);
+    }
+}

@@ -176,7 +176,7 @@ impl GroupPolicy {
 
 /// A policy file is not valid TOML, or has an unknown key or a value of the wrong type.
 #[derive(Clone, Debug, thiserror::Error)]
-#[error("line {line}: {explanation}")]
+#[error("line {line} is not part of a valid TOML policy: {explanation}")]
 pub struct PolicySyntaxError {
     /// The line of the mistake, counted from 1.
     pub line: usize,

@@ -146,7 +146,7 @@ pub struct Restriction {
 
 impl Serialize for Restriction {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (self.relationship.name(), &self.values).serialize(serializer)
+        serializer.collect_seq([self.relationship.name(), &self.values])
     }
 }
 

@@ -21,9 +21,9 @@ const MAX_ENTRY_BYTES: usize = MAX_BYTES - 512;
 #[non_exhaustive]
 pub enum EntryError {
     /// The entry's URL cannot be parsed.
-    #[error("not an http or https URL, or a path")]
+    #[error("not a valid URL")]
     InvalidUrl(#[source] url::ParseError),
-    /// The entry's URL has another scheme.
+    /// The entry's URL has another scheme, or none.
     #[error("not an http or https URL, or a path")]
     NotHttp,
     /// The entry's URL is too long once it is percent-encoded.
@@ -116,7 +116,11 @@ impl Writer {
         } else {
             Url::parse(loc)
         };
-        let url = without_fragment(parsed.map_err(EntryError::InvalidUrl)?);
+        let url = match parsed {
+            Ok(url) => without_fragment(url),
+            Err(url::ParseError::RelativeUrlWithoutBase) => return Err(EntryError::NotHttp),
+            Err(error) => return Err(EntryError::InvalidUrl(error)),
+        };
         if !is_http(&url) {
             return Err(EntryError::NotHttp);
         }
