@@ -20,11 +20,11 @@ def browser():
 @pytest.fixture
 def page(browser):
     page = browser.new_page(viewport={"width": 390, "height": 800})
-    troubles = []
-    page.on("pageerror", lambda error: troubles.append(error))
-    page.on("request", lambda sent: sent.url.startswith(("file:", "http://127.0.0.1")) or troubles.append(sent.url))
+    problems = []
+    page.on("pageerror", lambda error: problems.append(error))
+    page.on("request", lambda sent: sent.url.startswith(("file:", "http://127.0.0.1")) or problems.append(sent.url))
     yield page
-    assert not troubles
+    assert not problems
     assert page.evaluate("!window.hit && !document.querySelector('img')"), "text became markup"
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), "too wide for a narrow window"
     page.close()

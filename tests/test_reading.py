@@ -98,7 +98,7 @@ def test_diff_takes_purposes():
 
 
 def test_diff_does_not_prove_two_file_names_equal():
-    with pytest.raises(ValueError, match="no robots.txt record"):
+    with pytest.raises(ValueError, match=r"no robots\.txt record"):
         doorsign.diff("old.txt", "new.txt")
     assert doorsign.diff("", "# nothing") == []
 
