@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use doorsign::Agent;
 use doorsign::assess::{SiteRules, SiteSigns};
 use doorsign::urls::UrlParts;
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use crate::inventory::{Inventory, Standing};
 
@@ -37,7 +37,7 @@ pub struct Section {
 }
 
 /// How many URLs are what to a robot. It is serialised as an array of its fields, in order.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct StandingCounts {
     /// The pages that may be fetched and indexed.
@@ -65,7 +65,7 @@ pub struct Grid {
 }
 
 /// One folder in a [`Grid`]. It is serialised as an array of its fields, in order.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct GridRow {
     /// Its path.
@@ -74,26 +74,6 @@ pub struct GridRow {
     pub urls: usize,
     /// How many of them each robot may fetch.
     pub allowed: Vec<usize>,
-}
-
-impl Serialize for StandingCounts {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        [
-            self.indexable,
-            self.noindex,
-            self.blocked,
-            self.redirecting,
-            self.broken,
-            self.not_fetched,
-        ]
-        .serialize(serializer)
-    }
-}
-
-impl Serialize for GridRow {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (&self.folder, self.urls, &self.allowed).serialize(serializer)
-    }
 }
 
 impl StandingCounts {

@@ -6,6 +6,7 @@ mod captures;
 mod columns;
 mod convert;
 mod crawl;
+mod field_picker;
 mod gate;
 mod judging;
 mod page;

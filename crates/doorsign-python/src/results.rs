@@ -13,6 +13,7 @@ use pyo3::types::PyTuple;
 use serde::Serialize;
 
 use crate::convert::Object;
+use crate::field_picker::FieldPicker;
 
 pub static CHANGE: ResultClass = ResultClass::named("Change");
 pub static FINDING: ResultClass = ResultClass::named("Finding");
@@ -90,12 +91,11 @@ impl<'py> ResultBuilder<'py> {
 
     /// Takes each field that is not set yet from the field of the same name in `source`, and makes the value.
     pub fn build_from(mut self, source: &impl Serialize) -> PyResult<Object<'py>> {
-        let fields = pythonize::pythonize(self.py, source)?;
-        for (name, value) in self.class.field_names.iter().zip(&mut self.values) {
-            if value.is_none() {
-                *value = Some(fields.get_item(name)?);
-            }
-        }
+        source.serialize(FieldPicker {
+            py: self.py,
+            names: &self.class.field_names,
+            slots: &mut self.values,
+        })?;
         self.build()
     }
 
@@ -116,18 +116,8 @@ impl<'py> ResultBuilder<'py> {
     }
 }
 
-/// A crawler asks for one of these for every URL. Going through serde would take longer than finding the verdict.
 pub fn verdict<'py>(py: Python<'py>, verdict: &Verdict) -> PyResult<Object<'py>> {
-    VERDICT
-        .builder(py)?
-        .field("allowed", verdict.allowed)?
-        .field("reason", verdict.reason.name())?
-        .field("line", verdict.line)?
-        .field("rule", &verdict.rule)?
-        .field("group", verdict.group.name())?
-        .field("dialect", verdict.dialect.name())?
-        .field("cut", verdict.cut)?
-        .build()
+    VERDICT.builder(py)?.build_from(verdict)
 }
 
 /// Python has `True`, `False` and `None` where JSON has "yes", "no" and "unstated", and lists every sign.

@@ -3,6 +3,7 @@
 const data = JSON.parse(document.getElementById('data').textContent);
 const byId = (id) => document.getElementById(id);
 const number = (value) => value.toLocaleString('en');
+const sum = (values) => values.reduce((total, value) => total + value, 0);
 
 // Children that are strings become text nodes, so nothing from a site is ever parsed as markup.
 function el(tag, properties = {}, ...children) {

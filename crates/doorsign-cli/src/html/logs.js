@@ -1,57 +1,145 @@
-const [{ requests, robots, periods: [start, step], remarks }, hasRules, isVerified] = data;
-const sum = (list) => list.reduce((total, value) => total + value, 0);
-const length = robots[0]?.timeline.length ?? 0;
-const when = (period) => new Date((start + period * step) * 1000).toISOString().slice(0, step < 86400 ? 16 : 10).replace('T', ' ');
-const unit = step < 3600 ? `${step / 60} min` : step < 86400 ? `${step / 3600} h` : `${step / 86400} d`;
+// The report of `doorsign logs --html`. Each robot's timeline counts its requests in intervals of `data.step` seconds.
 
-byId('period').textContent = length ? `${when(0)} to ${when(length)}, UTC` : 'No robot was seen.';
-byId('remarks').append(...remarks.map((remark) => el('p', { className: 'banner warning', style: 'overflow-wrap: anywhere' }, remark)));
-byId('figures').append(...[
-  figure(requests, 'requests'),
-  figure(sum(robots.map((robot) => robot.requests)), 'by robots'),
-  figure(robots.length, 'robots'),
-  hasRules && figure(sum(robots.map((robot) => robot.violations)), tag('error', 'violations')),
-  isVerified && figure(sum(robots.map((robot) => robot.impostor_requests)), tag('warning', 'by impostors')),
-].filter(Boolean));
+const MINUTE = 60;
+const HOUR = 3600;
+const DAY = 86400;
+// The busiest robots have a colour each in the chart, and the rest share one.
+const CHARTED_ROBOTS = 5;
 
-const everyPeriod = (value) => Array.from({ length }, (_, period) => value(period));
-const rest = { bot: 'others', timeline: everyPeriod((period) => sum(robots.slice(5).map((robot) => robot.timeline[period]))) };
-const series = [...robots.slice(0, 5), ...(robots.length > 5 ? [rest] : [])];
-const highest = Math.max(1, ...everyPeriod((period) => sum(series.map((robot) => robot.timeline[period]))));
-byId('chart-heading').textContent = `Requests every ${unit}, at most ${number(highest)}`;
-byId('legend').append(...series.map((robot, at) => el('span', {}, swatch(at), robot.bot)));
-byId('chart').append(...everyPeriod((period) => el('div', {
-  title: [when(period), ...series.map((robot) => `${robot.bot}: ${number(robot.timeline[period])}`)].join('\n'),
-  style: 'flex: 1; display: flex; flex-direction: column-reverse',
-}, series.map((robot, at) => el('span', { style: `height: ${(100 * robot.timeline[period]) / highest}%; background: var(--s${at})` })))));
-if (length) byId('axis').append(el('span', {}, when(0)), el('span', {}, when(length - 1)));
+const robots = data.robots;
+const intervalCount = robots[0]?.timeline.length ?? 0;
 
-const counted = (name, value) => ({ name, value, show: (row) => number(value(row)), className: 'number' });
-function sparkline({ timeline }) {
-  const top = Math.max(1, ...timeline);
-  return el('div', { style: 'display: flex; align-items: end; width: 8rem; height: 1.3rem', ariaHidden: 'true' },
-    timeline.map((count) => el('span', { style: `flex: 1; height: ${(100 * count) / top}%; background: var(--s3)` })));
+function startOf(interval) {
+  const seconds = data.start + interval * data.step;
+  const [date, time] = new Date(seconds * 1000).toISOString().split('T');
+  return data.step < DAY ? `${date} ${time.slice(0, 'HH:MM'.length)}` : date;
 }
-sortableTable(byId('robots'), [
-  { name: 'Robot', value: (robot) => robot.bot },
-  { name: 'Purpose', value: (robot) => robot.purpose ?? (robot.known ? '' : 'likely robot') },
-  counted('Requests', (robot) => robot.requests),
-  { name: 'Over time', value: (robot) => robot.last ?? '', show: sparkline },
-  ...(hasRules ? [counted('Violations', (robot) => robot.violations), counted('Too soon', (robot) => robot.delay_breaches)] : []),
-  ...(isVerified ? [counted('Genuine', (robot) => robot.genuine_requests), counted('Impostors', (robot) => robot.impostor_requests)] : []),
-  counted('kB sent', (robot) => Math.round(robot.bytes / 1000)),
-  counted('Peak/min', (robot) => robot.peak_per_minute),
-  { name: 'robots.txt', value: (robot) => (robot.robots_txt_requests ? 'asked' : 'never') },
-  { name: 'Top path', value: (robot) => robot.top_paths[0]?.[0] ?? '', className: 'mono' },
-])(robots);
 
-const broken = robots.flatMap((robot) => robot.rules.map((rule) => ({ ...rule, robot })));
-byId('rules').hidden = !broken.length;
-sortableTable(byId('rules'), [
-  { name: 'Robot', value: (row) => row.robot.bot },
-  { name: 'Rule', value: (row) => row.line, show: (row) => `${row.line ?? ''}: ${row.rule}`, className: 'mono' },
-  counted('Requests', (row) => row.requests),
-  counted('% of its traffic', (row) => Math.round((100 * row.requests) / row.robot.requests)),
-  { name: 'First examples', value: (row) => row.examples[0].time, className: 'mono',
-    show: (row) => row.examples.map((example) => el('div', {}, `${example.time} ${example.path}`)) },
-])(broken);
+function intervalLength() {
+  if (data.step < HOUR) return `${data.step / MINUTE} min`;
+  if (data.step < DAY) return `${data.step / HOUR} h`;
+  return `${data.step / DAY} d`;
+}
+
+function totalOf(field) {
+  return sum(robots.map((robot) => robot[field]));
+}
+
+function drawSummary() {
+  const period = `${startOf(0)} to ${startOf(intervalCount)}, UTC`;
+  byId('period').textContent = intervalCount ? period : 'No robot was seen.';
+  for (const remark of data.remarks) {
+    byId('remarks').append(el('p', { className: 'banner warning', style: 'overflow-wrap: anywhere' }, remark));
+  }
+
+  const figures = byId('figures');
+  figures.append(figure(data.requests, 'requests'));
+  figures.append(figure(totalOf('requests'), 'by robots'));
+  figures.append(figure(robots.length, 'robots'));
+  if (data.has_rules) {
+    figures.append(figure(totalOf('violations'), tag('error', 'violations')));
+  }
+  if (data.is_verified) {
+    figures.append(figure(totalOf('impostor_requests'), tag('warning', 'by impostors')));
+  }
+}
+
+// Adds up the timelines of several robots.
+function combinedTimeline(someRobots) {
+  return Array.from({ length: intervalCount }, (_, interval) => sum(someRobots.map((robot) => robot.timeline[interval])));
+}
+
+function stackedBar(series, interval, highest) {
+  const titleLines = [startOf(interval)];
+  const parts = [];
+  for (const [colour, robot] of series.entries()) {
+    const requests = robot.timeline[interval];
+    titleLines.push(`${robot.bot}: ${number(requests)}`);
+    parts.push(el('span', { style: `height: ${(100 * requests) / highest}%; background: var(--s${colour})` }));
+  }
+  const style = 'flex: 1; display: flex; flex-direction: column-reverse';
+  return el('div', { title: titleLines.join('\n'), style }, parts);
+}
+
+function drawChart() {
+  const series = robots.slice(0, CHARTED_ROBOTS);
+  if (robots.length > CHARTED_ROBOTS) {
+    series.push({ bot: 'others', timeline: combinedTimeline(robots.slice(CHARTED_ROBOTS)) });
+  }
+  const highest = Math.max(1, ...combinedTimeline(series));
+
+  byId('chart-heading').textContent = `Requests every ${intervalLength()}, at most ${number(highest)}`;
+  for (const [colour, robot] of series.entries()) {
+    byId('legend').append(el('span', {}, swatch(colour), robot.bot));
+  }
+  for (let interval = 0; interval < intervalCount; interval++) {
+    byId('chart').append(stackedBar(series, interval, highest));
+  }
+  if (intervalCount) {
+    byId('axis').append(el('span', {}, startOf(0)), el('span', {}, startOf(intervalCount - 1)));
+  }
+}
+
+function numberColumn(name, value) {
+  return { name, value, show: (row) => number(value(row)), className: 'number' };
+}
+
+function sparkline(robot) {
+  const highest = Math.max(1, ...robot.timeline);
+  const bars = robot.timeline.map((requests) => {
+    return el('span', { style: `flex: 1; height: ${(100 * requests) / highest}%; background: var(--s3)` });
+  });
+  return el('div', { style: 'display: flex; align-items: end; width: 8rem; height: 1.3rem', ariaHidden: 'true' }, bars);
+}
+
+function topPath(robot) {
+  const [path] = robot.top_paths[0] ?? [''];
+  return path;
+}
+
+function drawRobots() {
+  const columns = [
+    { name: 'Robot', value: (robot) => robot.bot },
+    { name: 'Purpose', value: (robot) => robot.purpose ?? (robot.known ? '' : 'likely robot') },
+    numberColumn('Requests', (robot) => robot.requests),
+    { name: 'Over time', value: (robot) => robot.last ?? '', show: sparkline },
+  ];
+  if (data.has_rules) {
+    columns.push(numberColumn('Violations', (robot) => robot.violations));
+    columns.push(numberColumn('Too soon', (robot) => robot.delay_breaches));
+  }
+  if (data.is_verified) {
+    columns.push(numberColumn('Genuine', (robot) => robot.genuine_requests));
+    columns.push(numberColumn('Impostors', (robot) => robot.impostor_requests));
+  }
+  columns.push(
+    numberColumn('kB sent', (robot) => Math.round(robot.bytes / 1000)),
+    numberColumn('Peak/min', (robot) => robot.peak_per_minute),
+    { name: 'robots.txt', value: (robot) => (robot.robots_txt_requests ? 'asked' : 'never') },
+    { name: 'Top path', value: topPath, className: 'mono' },
+  );
+  const setRows = sortableTable(byId('robots'), columns);
+  setRows(robots);
+}
+
+function exampleLines(row) {
+  return row.examples.map((example) => el('div', {}, `${example.time} ${example.path}`));
+}
+
+function drawBrokenRules() {
+  const rows = robots.flatMap((robot) => robot.rules.map((rule) => ({ ...rule, robot })));
+  byId('rules').hidden = rows.length === 0;
+  const setRows = sortableTable(byId('rules'), [
+    { name: 'Robot', value: (row) => row.robot.bot },
+    { name: 'Rule', value: (row) => row.line, show: (row) => `${row.line ?? ''}: ${row.rule}`, className: 'mono' },
+    numberColumn('Requests', (row) => row.requests),
+    numberColumn('% of its traffic', (row) => Math.round((100 * row.requests) / row.robot.requests)),
+    { name: 'First examples', value: (row) => row.examples[0].time, show: exampleLines, className: 'mono' },
+  ]);
+  setRows(rows);
+}
+
+drawSummary();
+drawChart();
+drawRobots();
+drawBrokenRules();

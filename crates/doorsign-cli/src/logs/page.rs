@@ -6,13 +6,15 @@ use serde_json::{Value, json};
 pub fn data(report: &LogReport) -> Value {
     let robots: Vec<Value> = report.robots.iter().map(robot_data).collect();
     let remarks: Vec<String> = report.remarks.iter().map(Remark::to_string).collect();
-    let figures = json!({
+    json!({
         "requests": report.requests,
         "robots": robots,
-        "periods": [report.time_scale.start, report.time_scale.step],
         "remarks": remarks,
-    });
-    json!([figures, report.has_rules, report.is_verified])
+        "has_rules": report.has_rules,
+        "is_verified": report.is_verified,
+        "start": report.time_scale.start,
+        "step": report.time_scale.step,
+    })
 }
 
 fn robot_data(robot: &RobotReport) -> Value {

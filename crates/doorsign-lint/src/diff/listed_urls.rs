@@ -50,14 +50,41 @@ impl UrlChange {
 /// ```
 #[derive(Debug)]
 pub struct UrlComparison {
+    /// Many robots obey the same old and new rules, so each distinct pair is asked only once about a URL.
+    pairs: Vec<RulesPair>,
     affected_robots: Vec<AffectedRobot>,
 }
 
 #[derive(Debug)]
-struct AffectedRobot {
-    position: usize,
+struct RulesPair {
     old: SiteRules,
     new: SiteRules,
+}
+
+impl RulesPair {
+    fn is_same_as(&self, other: &Self) -> bool {
+        self.old.robots_txt() == other.old.robots_txt()
+            && self.new.robots_txt() == other.new.robots_txt()
+    }
+
+    fn change(&self, url: &str) -> Option<Change> {
+        if self.old.allows(url) == self.new.allows(url) {
+            return None;
+        }
+        Some(Change::Verdict {
+            path: url.to_owned(),
+            old: self.old.check(url).into(),
+            new: self.new.check(url).into(),
+        })
+    }
+}
+
+#[derive(Debug)]
+struct AffectedRobot {
+    /// Its position in the caller's list.
+    position: usize,
+    /// The position of its rules in `pairs`.
+    pair: usize,
 }
 
 impl UrlComparison {
@@ -65,17 +92,30 @@ impl UrlComparison {
     pub fn new(old: &RobotsTxt, new: &RobotsTxt, robots: &[Agent], diff: &Diff) -> Self {
         let mut old_site = RulesCache::new(SiteSigns::new(RobotsOutcome::of_file(old.body())));
         let mut new_site = RulesCache::new(SiteSigns::new(RobotsOutcome::of_file(new.body())));
-        let mut affected_robots = Vec::new();
+        let mut comparison = Self {
+            pairs: Vec::new(),
+            affected_robots: Vec::new(),
+        };
         for difference in &diff.differences {
             for &position in &difference.robots {
-                affected_robots.push(AffectedRobot {
-                    position,
+                let pair = comparison.find_or_add(RulesPair {
                     old: old_site.for_robot(&robots[position]).clone(),
                     new: new_site.for_robot(&robots[position]).clone(),
                 });
+                comparison
+                    .affected_robots
+                    .push(AffectedRobot { position, pair });
             }
         }
-        Self { affected_robots }
+        comparison
+    }
+
+    fn find_or_add(&mut self, pair: RulesPair) -> usize {
+        if let Some(position) = self.pairs.iter().position(|known| known.is_same_as(&pair)) {
+            return position;
+        }
+        self.pairs.push(pair);
+        self.pairs.len() - 1
     }
 
     /// The changes in the verdict on one URL or path.
@@ -83,20 +123,17 @@ impl UrlComparison {
         if !is_url_or_path(url) {
             return Err(NotAUrl(url.to_owned()));
         }
+        let change_by_pair: Vec<Option<Change>> =
+            self.pairs.iter().map(|pair| pair.change(url)).collect();
         let mut changes: Vec<UrlChange> = Vec::new();
         for robot in &self.affected_robots {
-            if robot.old.allows(url) == robot.new.allows(url) {
+            let Some(change) = &change_by_pair[robot.pair] else {
                 continue;
-            }
-            let change = Change::Verdict {
-                path: url.to_owned(),
-                old: robot.old.check(url).into(),
-                new: robot.new.check(url).into(),
             };
-            match changes.iter_mut().find(|known| known.change == change) {
+            match changes.iter_mut().find(|known| known.change == *change) {
                 Some(known) => known.robots.push(robot.position),
                 None => changes.push(UrlChange {
-                    change,
+                    change: change.clone(),
                     robots: vec![robot.position],
                 }),
             }
