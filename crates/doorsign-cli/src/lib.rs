@@ -28,7 +28,7 @@ use std::io;
 
 use clap::{Parser, Subcommand};
 
-pub use crate::output::describe_error;
+pub use crate::output::{FieldSink, describe_error, for_each_field};
 
 /// Reads the signs that sites put up for robots, and says what they mean.
 #[derive(Parser)]

@@ -6,7 +6,6 @@ mod captures;
 mod columns;
 mod convert;
 mod crawl;
-mod field_picker;
 mod gate;
 mod judging;
 mod page;

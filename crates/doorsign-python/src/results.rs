@@ -5,15 +5,16 @@
 
 use doorsign::Verdict;
 use doorsign::usage::{Usage, Use};
+use doorsign_cli::{FieldSink, for_each_field};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::PyTuple;
+use pythonize::{PythonizeError, pythonize};
 use serde::Serialize;
 
 use crate::convert::Object;
-use crate::field_picker::FieldPicker;
 
 pub static CHANGE: ResultClass = ResultClass::named("Change");
 pub static FINDING: ResultClass = ResultClass::named("Finding");
@@ -79,23 +80,14 @@ pub struct ResultBuilder<'py> {
 impl<'py> ResultBuilder<'py> {
     /// Sets one field.
     pub fn field(mut self, name: &str, value: impl IntoPyObject<'py>) -> PyResult<Self> {
-        let position = self
-            .class
-            .field_names
-            .iter()
-            .position(|field| field == name);
-        let position = position.ok_or_else(|| self.mismatch(name))?;
+        let position = self.position_of(name).ok_or_else(|| self.mismatch(name))?;
         self.values[position] = Some(value.into_bound_py_any(self.py)?);
         Ok(self)
     }
 
     /// Takes each field that is not set yet from the field of the same name in `source`, and makes the value.
     pub fn build_from(mut self, source: &impl Serialize) -> PyResult<Object<'py>> {
-        source.serialize(FieldPicker {
-            py: self.py,
-            names: &self.class.field_names,
-            slots: &mut self.values,
-        })?;
+        for_each_field(source, &mut self)?;
         self.build()
     }
 
@@ -108,11 +100,36 @@ impl<'py> ResultBuilder<'py> {
         self.class.class.bind(self.py).call1(arguments)
     }
 
+    fn position_of(&self, name: &str) -> Option<usize> {
+        self.class
+            .field_names
+            .iter()
+            .position(|field| field == name)
+    }
+
     fn mismatch(&self, field: &str) -> PyErr {
         PyRuntimeError::new_err(format!(
             "{} and the native module disagree on the field {field:?}; reinstall doorsign",
             self.class.class
         ))
+    }
+}
+
+/// Only the fields that the class has, and that are not set yet, are converted.
+impl FieldSink for ResultBuilder<'_> {
+    type Error = PythonizeError;
+
+    fn take_field(
+        &mut self,
+        name: &str,
+        value: &(impl Serialize + ?Sized),
+    ) -> Result<(), PythonizeError> {
+        if let Some(position) = self.position_of(name)
+            && self.values[position].is_none()
+        {
+            self.values[position] = Some(pythonize(self.py, value)?);
+        }
+        Ok(())
     }
 }
 

@@ -23,7 +23,9 @@ const MAX_ROBOTS: usize = 1000;
 #[derive(Debug)]
 pub struct RulesCache {
     signs: SiteSigns,
-    by_robot: HashMap<Agent, CachedRobot>,
+    robots: Vec<CachedRobot>,
+    /// Where each robot stands in `robots`. A map of the values themselves would take two lookups to find or add one.
+    positions: HashMap<Agent, usize>,
     /// Most robots fall under `*`, so they share one copy of its rules.
     distinct_rules: HashSet<Arc<Rules>>,
 }
@@ -46,22 +48,30 @@ impl RulesCache {
     pub fn new(signs: SiteSigns) -> Self {
         Self {
             signs,
-            by_robot: HashMap::default(),
+            robots: Vec::new(),
+            positions: HashMap::default(),
             distinct_rules: HashSet::default(),
         }
     }
 
     /// The site's signs, read for a robot.
     pub fn for_robot(&mut self, agent: &Agent) -> &SiteRules {
-        if !self.by_robot.contains_key(agent) {
-            self.add(agent);
-        }
-        &self.by_robot[agent].rules
+        let position = self.position_of(agent);
+        &self.robots[position].rules
     }
 
-    fn add(&mut self, agent: &Agent) {
-        if self.by_robot.len() >= MAX_ROBOTS {
-            self.by_robot.clear();
+    fn position_of(&mut self, agent: &Agent) -> usize {
+        match self.positions.get(agent) {
+            Some(&position) => position,
+            None => self.add(agent),
+        }
+    }
+
+    #[cold]
+    fn add(&mut self, agent: &Agent) -> usize {
+        if self.robots.len() >= MAX_ROBOTS {
+            self.robots.clear();
+            self.positions.clear();
             // Rules that a caller still holds go on being shared.
             self.distinct_rules
                 .retain(|rules| Arc::strong_count(rules) > 1);
@@ -75,14 +85,13 @@ impl RulesCache {
                 shared
             }
         };
-        let rules = self.signs.with_parsed_rules(agent, shared);
-        self.by_robot.insert(
-            agent.clone(),
-            CachedRobot {
-                rules,
-                plain_readings: None,
-            },
-        );
+        let position = self.robots.len();
+        self.positions.insert(agent.clone(), position);
+        self.robots.push(CachedRobot {
+            rules: self.signs.with_parsed_rules(agent, shared),
+            plain_readings: None,
+        });
+        position
     }
 
     /// Google's verdict on the same file and name, if its dialect alone turns the robot's `verdict` round.
@@ -95,15 +104,11 @@ impl RulesCache {
         if agent.dialect() == Dialect::Google {
             return None;
         }
-        if !self.by_robot.contains_key(agent) {
-            self.add(agent);
-        }
+        let position = self.position_of(agent);
         let Some(RobotsOutcome::File(file)) = self.signs.robots_txt() else {
             return None;
         };
-        let readings = self
-            .by_robot
-            .get_mut(agent)?
+        let readings = self.robots[position]
             .plain_readings
             .get_or_insert_with(|| PlainReadings {
                 own_dialect: file.rules(&agent.clone().with_dialect(agent.dialect())),
