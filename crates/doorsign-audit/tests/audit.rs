@@ -143,7 +143,7 @@ fn the_outline_counts_each_folder_for_each_robot() {
     let audit = site.audit(AuditOptions::default());
     assert_eq!(
         serde_json::to_string(&audit.sections.children[0]).unwrap(),
-        r#"{"name":"/shop/","counts":[1,1,0,0,0,0],"children":[]}"#
+        r#"{"name":"/shop/","counts":{"indexable":1,"noindex":1,"blocked":0,"redirecting":0,"broken":0,"not_fetched":0},"children":[]}"#
     );
     assert_eq!(audit.grid.robots[..2], ["Googlebot", "bingbot"]);
     assert_eq!(audit.grid.rows[0].allowed[..2], [2, 1]);
