@@ -12,7 +12,7 @@ use doorsign_logs::{Identity, identify};
 
 use crate::options::{CatalogueOption, NetworkOptions};
 use crate::output::{
-    self, BAD, BOLD, Format, FormatOption, GOOD, Paint, Rows, Safe, WARN, aligned,
+    self, BAD, BOLD, Format, FormatOption, GOOD, Heading, Paint, Rows, Safe, WARN, aligned,
 };
 use crate::{Outcome, robots_source};
 
@@ -104,8 +104,8 @@ fn write_text(robots: &[&Robot], admissions: Option<&[Admission]>) -> io::Result
 }
 
 fn write_table(out: &mut impl Write, robots: &[&Robot]) -> io::Result<()> {
-    let header = ["Name", "Operator", "Purpose"].map(String::from);
-    let mut table = vec![header.to_vec()];
+    let headings = ["Name", "Operator", "Purpose"].map(Heading::left);
+    let mut table = Vec::new();
     for robot in robots {
         let row = RobotRow::new(robot, None);
         table.push(vec![
@@ -114,7 +114,7 @@ fn write_table(out: &mut impl Write, robots: &[&Robot]) -> io::Result<()> {
             row.purposes.join(", ") + retired_suffix(&row),
         ]);
     }
-    aligned(out, &table)
+    aligned(out, &headings, &table)
 }
 
 fn retired_suffix(robot: &RobotRow) -> &'static str {

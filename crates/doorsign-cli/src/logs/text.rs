@@ -4,20 +4,30 @@ use std::io::{self, Write};
 
 use doorsign_logs::{LogReport, RobotReport, RuleReport};
 
-use crate::output::{BOLD, DIM, Paint, Safe, aligned, count};
+use crate::output::{BOLD, DIM, Heading, Paint, Safe, aligned, count};
 
 const ROBOTS_SHOWN: usize = 50;
 const RULES_SHOWN: usize = 5;
 
+/// A column of the table of robots.
 struct Column {
-    /// A `>` in front aligns the column to the right.
-    header: &'static str,
+    heading: Heading,
     cell: fn(&RobotReport) -> String,
 }
 
 impl Column {
-    fn new(header: &'static str, cell: fn(&RobotReport) -> String) -> Self {
-        Self { header, cell }
+    fn text(title: &'static str, cell: fn(&RobotReport) -> String) -> Self {
+        Self {
+            heading: Heading::left(title),
+            cell,
+        }
+    }
+
+    fn number(title: &'static str, cell: fn(&RobotReport) -> String) -> Self {
+        Self {
+            heading: Heading::right(title),
+            cell,
+        }
     }
 }
 
@@ -44,44 +54,41 @@ pub fn write(out: &mut impl Write, report: &LogReport) -> io::Result<()> {
 
 fn columns_for(report: &LogReport) -> Vec<Column> {
     let mut columns = vec![
-        Column::new("Robot", |robot| robot.bot.clone()),
-        Column::new("Purpose", purpose),
-        Column::new(">Requests", |robot| robot.requests.to_string()),
+        Column::text("Robot", |robot| robot.bot.clone()),
+        Column::text("Purpose", purpose),
+        Column::number("Requests", |robot| robot.requests.to_string()),
     ];
     if report.has_rules {
         columns.extend([
-            Column::new(">Violations", |robot| number_or_blank(robot.violations)),
-            Column::new(">Too soon", |robot| number_or_blank(robot.delay_breaches)),
+            Column::number("Violations", |robot| number_or_blank(robot.violations)),
+            Column::number("Too soon", |robot| number_or_blank(robot.delay_breaches)),
         ]);
     }
     if report.is_verified {
         columns.extend([
-            Column::new(">Genuine", |robot| number_or_blank(robot.genuine_requests)),
-            Column::new(">Impostors", |robot| {
+            Column::number("Genuine", |robot| number_or_blank(robot.genuine_requests)),
+            Column::number("Impostors", |robot| {
                 number_or_blank(robot.impostor_requests)
             }),
         ]);
     }
     columns.extend([
-        Column::new(">Sent", |robot| format_size(robot.bytes)),
-        Column::new(">Errors", |robot| robot.errors().to_string()),
-        Column::new(">Peak/min", |robot| robot.peak_per_minute.to_string()),
-        Column::new("robots.txt", asked_for_robots_txt),
-        Column::new("Seen", days_seen),
+        Column::number("Sent", |robot| format_size(robot.bytes)),
+        Column::number("Errors", |robot| robot.errors().to_string()),
+        Column::number("Peak/min", |robot| robot.peak_per_minute.to_string()),
+        Column::text("robots.txt", asked_for_robots_txt),
+        Column::text("Seen", days_seen),
     ]);
     columns
 }
 
 fn write_table(out: &mut impl Write, columns: &[Column], robots: &[RobotReport]) -> io::Result<()> {
-    let header = columns
-        .iter()
-        .map(|column| column.header.to_owned())
-        .collect();
-    let mut rows = vec![header];
+    let headings: Vec<Heading> = columns.iter().map(|column| column.heading).collect();
+    let mut rows = Vec::new();
     for robot in robots {
         rows.push(columns.iter().map(|column| (column.cell)(robot)).collect());
     }
-    aligned(out, &rows)
+    aligned(out, &headings, &rows)
 }
 
 fn write_violations(out: &mut impl Write, robot: &RobotReport) -> io::Result<()> {

@@ -4,41 +4,60 @@ use std::io::{self, Write};
 
 use super::{BOLD, Paint, Safe};
 
-/// A header that starts with this is that of a column of numbers, which is aligned to the right.
-const RIGHT_ALIGNED: char = '>';
-
-struct Column {
-    /// In characters.
-    width: usize,
-    is_right_aligned: bool,
+#[derive(Clone, Copy)]
+pub enum Alignment {
+    Left,
+    Right,
 }
 
-/// Prints rows in columns. The first row is the header.
-pub fn aligned(out: &mut impl Write, rows: &[Vec<String>]) -> io::Result<()> {
-    let Some((header, body)) = rows.split_first() else {
-        return Ok(());
-    };
-    let titles: Vec<String> = header
-        .iter()
-        .map(|title| Safe(title.trim_start_matches(RIGHT_ALIGNED)).to_string())
-        .collect();
+#[derive(Clone, Copy)]
+pub struct Heading {
+    pub title: &'static str,
+    pub alignment: Alignment,
+}
+
+impl Heading {
+    pub fn left(title: &'static str) -> Self {
+        Self {
+            title,
+            alignment: Alignment::Left,
+        }
+    }
+
+    pub fn right(title: &'static str) -> Self {
+        Self {
+            title,
+            alignment: Alignment::Right,
+        }
+    }
+}
+
+struct ColumnLayout {
+    /// The width is counted in characters.
+    width: usize,
+    alignment: Alignment,
+}
+
+/// Prints rows in columns. Each row has a cell for each heading.
+pub fn aligned(out: &mut impl Write, headings: &[Heading], rows: &[Vec<String>]) -> io::Result<()> {
     // Escapes take up room, so cells are escaped before they are measured.
-    let body: Vec<Vec<String>> = body.iter().map(|row| escape_cells(row)).collect();
+    let rows: Vec<Vec<String>> = rows.iter().map(|row| escape_cells(row)).collect();
 
     let mut columns = Vec::new();
-    for (position, title) in titles.iter().enumerate() {
-        let mut width = title.chars().count();
-        for row in &body {
+    for (position, heading) in headings.iter().enumerate() {
+        let mut width = heading.title.chars().count();
+        for row in &rows {
             width = width.max(row[position].chars().count());
         }
-        columns.push(Column {
+        columns.push(ColumnLayout {
             width,
-            is_right_aligned: header[position].starts_with(RIGHT_ALIGNED),
+            alignment: heading.alignment,
         });
     }
 
+    let titles: Vec<&str> = headings.iter().map(|heading| heading.title).collect();
     writeln!(out, "{}", Paint(BOLD, format_row(&titles, &columns)))?;
-    for row in &body {
+    for row in &rows {
         writeln!(out, "{}", format_row(row, &columns))?;
     }
     Ok(())
@@ -48,15 +67,15 @@ fn escape_cells(row: &[String]) -> Vec<String> {
     row.iter().map(|cell| Safe(cell).to_string()).collect()
 }
 
-fn format_row(cells: &[String], columns: &[Column]) -> String {
+fn format_row(cells: &[impl AsRef<str>], columns: &[ColumnLayout]) -> String {
     let mut padded = Vec::new();
     for (cell, column) in cells.iter().zip(columns) {
+        let cell = cell.as_ref();
         let width = column.width;
-        if column.is_right_aligned {
-            padded.push(format!("{cell:>width$}"));
-        } else {
-            padded.push(format!("{cell:<width$}"));
-        }
+        padded.push(match column.alignment {
+            Alignment::Left => format!("{cell:<width$}"),
+            Alignment::Right => format!("{cell:>width$}"),
+        });
     }
     padded.join("  ").trim_end().to_owned()
 }

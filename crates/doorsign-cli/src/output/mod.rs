@@ -10,7 +10,7 @@ mod progress;
 mod rows;
 mod terminal;
 
-pub use columns::aligned;
+pub use columns::{Heading, aligned};
 pub use destination::{deliver, print, refuse_overwriting};
 pub use errors::describe_error;
 pub use fields::{FieldSink, for_each_field};
