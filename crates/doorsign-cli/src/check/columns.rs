@@ -28,7 +28,7 @@ pub struct TestColumns {
 
 impl TestColumns {
     pub fn find(layout: &Layout) -> Self {
-        // Any header that starts so counts, since a test that is taken for a plain list would pass without a word.
+        // Any header that starts with "expect" counts, because a test that is taken for a plain list would pass silently.
         let expect = layout
             .columns
             .iter()

@@ -79,11 +79,7 @@ impl Sites {
 }
 
 fn rules_cache(robots_txt: RobotsOutcome, tdm_file: Option<TdmFile>) -> RulesCache {
-    let mut signs = SiteSigns::new(robots_txt);
-    if let Some(tdm_file) = tdm_file {
-        signs = signs.with_tdm_file(tdm_file);
-    }
-    RulesCache::new(signs)
+    RulesCache::new(SiteSigns::new(robots_txt).with_tdm_file(tdm_file))
 }
 
 pub struct LiveSites {

@@ -162,7 +162,7 @@ fn cause_in_grid(verdict: &Verdict) -> Option<String> {
 
 fn print_list(out: &mut Stdout, question: &Question, answers: &[RobotAnswer]) -> io::Result<()> {
     writeln!(out, "{}", Paint(BOLD, Safe(&question.url)))?;
-    // Verdicts in different dialects read the same, so robots are grouped by the words.
+    // Two verdicts can differ only in their dialect, which is not printed, so robots are grouped by the printed text.
     for group in group_robots(answers, |answer| Some(answer.verdict().to_string())) {
         let word = verdict_word(group.first.verdict());
         writeln!(out, "{LIST_INDENT}{word:<7}  {}", Safe(group.names))?;

@@ -30,10 +30,7 @@ impl LoadedPage {
             Some(robots_txt) => SiteSigns::new(robots_txt.clone()),
             None => SiteSigns::default(),
         };
-        match &self.tdm_file {
-            Some(tdm_file) => signs.with_tdm_file(tdm_file.clone()),
-            None => signs,
-        }
+        signs.with_tdm_file(self.tdm_file.clone())
     }
 }
 

@@ -94,7 +94,7 @@ impl RulesCache {
         position
     }
 
-    /// Google's verdict on the same file and name, if its dialect alone turns the robot's `verdict` round.
+    /// Google's verdict on the same file and name, if it is the opposite of `verdict` and only the dialect is the cause.
     pub fn googles_opposite_verdict(
         &mut self,
         agent: &Agent,

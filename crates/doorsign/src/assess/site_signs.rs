@@ -12,7 +12,7 @@ use crate::{Agent, RobotsOutcome, Rules};
 #[derive(Clone, Debug, Default)]
 pub struct SiteSigns {
     robots_txt: Option<RobotsOutcome>,
-    /// Few sites have any, and a data set holds millions of sites, so none takes no memory.
+    /// This is `None` for the many sites that have no such signs, because a data set holds millions of sites.
     usage: Option<Arc<UsageSigns>>,
 }
 
@@ -41,10 +41,13 @@ impl SiteSigns {
         }
     }
 
-    /// The same signs, with the site's `/.well-known/tdmrep.json`.
+    /// The same signs, with the site's `/.well-known/tdmrep.json`. `None` changes nothing.
     #[must_use]
-    pub fn with_tdm_file(mut self, tdm_file: TdmFile) -> Self {
-        Arc::make_mut(self.usage.get_or_insert_default()).tdm_file = tdm_file;
+    pub fn with_tdm_file(mut self, tdm_file: impl Into<Option<TdmFile>>) -> Self {
+        if let Some(tdm_file) = tdm_file.into() {
+            let usage = self.usage.get_or_insert_default();
+            Arc::make_mut(usage).tdm_file = tdm_file;
+        }
         self
     }
 
